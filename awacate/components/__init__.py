@@ -1,0 +1,1 @@
+"""What every stage stands on: components, their options and registry, hooks and errors."""

@@ -1,0 +1,46 @@
+"""Errors that a user can put right. Each message says what, where and what to do next."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AwacateError(Exception):
+    """A mistake in what Awacate was given. The command line prints it and exits 2."""
+
+
+class ConfigError(AwacateError, ValueError):
+    """An unknown key, a wrong value or an unreadable configuration."""
+
+
+class CorpusError(AwacateError, ValueError):
+    """Documents that cannot be read, or cannot be learnt from."""
+
+
+class ModelError(AwacateError):
+    """A model file that cannot be written or opened."""
+
+
+class PluginError(AwacateError):
+    """A component that is missing, cannot be imported or breaks its interface."""
+
+
+def suggest(wrong: object, choices: Iterable[str]) -> str:
+    """Name the nearest valid choice, if one is near, and list them all."""
+    valid = sorted(choices)
+    if not valid:
+        return "There is nothing to choose here."
+    nearest = get_close_matches(str(wrong).lower(), valid, n=1)
+    guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
+    return f"{guess}Choose from: {', '.join(valid)}."
+
+
+def few(items: Iterable[object], most: int = 5) -> str:
+    """List the first few items and count the rest."""
+    listed = [repr(item) for item in items]
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 document`, `1,200 documents`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,206 @@
+"""Declares an option once, and turns config tables into components and back."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import os
+import types
+import typing
+from collections.abc import Mapping, Sequence
+from functools import cache
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
+
+import attrs
+
+from . import registry
+from .encoding import decode
+from .errors import ConfigError, suggest
+
+if TYPE_CHECKING:
+    from .component import Component
+
+T = TypeVar("T")
+C = TypeVar("C", bound="Component")
+Table = dict[str, Any]
+
+WordList = Annotated[tuple[str, ...], "word list"]
+"""A list of words, or a file of them. The words themselves go into the model."""
+
+_DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
+
+
+class Sourced(str):
+    """A string from a config file. Paths start at its folder, and its package's names win."""
+
+    __slots__ = ("folder", "package")
+    folder: Path
+    package: str | None
+
+
+def option(
+    default: T,
+    help: str,
+    *,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    above: float | None = None,
+    below: float | None = None,
+) -> T:
+    """An attrs field with the help and bounds that configs, errors and the docs all use."""
+    bounds = {"at least": minimum, "at most": maximum, "above": above, "below": below}
+    stated = {words: bound for words, bound in bounds.items() if bound is not None}
+    return attrs.field(default=default, metadata={"help": help, "bounds": stated})
+
+
+def build(interface: type[C], table: Any, where: str = "") -> C:
+    """Make a component from a table (`use` and options) or a bare name."""
+    kind = interface.component_kind
+    where = where or kind
+    if isinstance(table, interface):
+        return table
+    if isinstance(table, str):
+        table = {"use": table}
+    if not isinstance(table, Mapping) or not isinstance(table.get("use"), str):
+        raise ConfigError(
+            f'{where} must be a {kind}: a name, or a table with use = "NAME". Found {table!r}.'
+        )
+    use = table["use"]
+    try:
+        cls = registry.find(kind, use, getattr(use, "package", None)).load()
+    except ConfigError as error:
+        raise ConfigError(f"{where}.use: {error}") from None
+    if inspect.isabstract(cls):
+        missing = ", ".join(sorted(cls.__abstractmethods__))
+        raise ConfigError(f"{where}.use: {cls.__name__} must define {missing}.")
+    given = {key: value for key, value in table.items() if key != "use"}
+    for field in attrs.fields(cls):
+        if field.default is attrs.NOTHING and field.name not in given:
+            raise ConfigError(f"{where}.{field.name} has no default. Give it a value.")
+    return cast(C, cls(**checked_options(cls, given, where)))
+
+
+def describe(value: Any, *, qualified: bool = False) -> Any:
+    """The plain data from which `build` makes an equal component."""
+    if hasattr(value, "component_kind"):
+        entry = registry.entry_of(type(value))
+        shared = sum(other.name == entry.name for other in registry.entries(entry.kind)) > 1
+        use = f"{entry.package}:{entry.name}" if qualified or shared else entry.name
+        fields = attrs.fields(type(value))
+        # TOML has no null: an option that is unset by default is left out, else it is "none".
+        value = {"use": use} | {
+            field.name: "none" if getattr(value, field.name) is None else getattr(value, field.name)
+            for field in fields
+            if getattr(value, field.name) is not None or field.default is not None
+        }
+    if isinstance(value, Mapping):
+        return {key: describe(item, qualified=qualified) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [describe(item, qualified=qualified) for item in value]
+    return str(value) if isinstance(value, Path | str) else value
+
+
+def checked_options(cls: type[Component], given: Mapping[str, Any], where: str = "") -> Table:
+    """Check values against the class's annotations and bounds, and convert them."""
+    where = where or cls.__name__
+    fields = attrs.fields_dict(cls)
+    checked = {}
+    for name, value in given.items():
+        key = f"{where}.{name}"
+        if name not in fields:
+            choices = suggest(name, fields) if fields else "It takes no options."
+            raise ConfigError(f"{key} is not an option of {cls.component_name!r}. {choices}")
+        checked[name] = convert(value, hints(cls).get(name, Any), key)
+        _check_bounds(checked[name], fields[name].metadata.get("bounds", {}), key)
+    return checked
+
+
+@cache
+def hints(cls: type) -> dict[str, Any]:
+    return typing.get_type_hints(cls, include_extras=True)
+
+
+def convert(value: Any, hint: Any, key: str) -> Any:
+    """`value` as the type `hint`, or an error that names `key`."""
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hint == WordList and isinstance(value, str | os.PathLike):
+        return _read_words(_path(value), key)
+    if origin is Annotated:
+        return convert(value, arguments[0], key)
+    if origin in (typing.Union, types.UnionType):
+        return _convert_any_of(value, arguments, key)
+    if origin is Literal:
+        if value not in arguments:
+            raise ConfigError(f"{key} cannot be {value!r}. {suggest(value, map(str, arguments))}")
+        return arguments[arguments.index(value)]
+    if origin in (tuple, list, Sequence):
+        if not isinstance(value, tuple | list):
+            raise ConfigError(f"{key} must be a list, such as [{value!r}].")
+        fixed = origin is tuple and Ellipsis not in arguments
+        if fixed and len(value) != len(arguments):
+            raise ConfigError(f"{key} must be a list of {len(arguments)} values, not {value!r}.")
+        items = [
+            convert(item, arguments[n if fixed else 0], f"{key}[{n}]")
+            for n, item in enumerate(value)
+        ]
+        return items if origin is list else tuple(items)
+    if origin in (dict, Mapping):
+        if not isinstance(value, Mapping):
+            raise ConfigError(f"{key} must be a table, not {value!r}.")
+        return {name: convert(item, arguments[1], f"{key}.{name}") for name, item in value.items()}
+    if hasattr(hint, "component_kind"):
+        return build(hint, value, key)
+    if hint is Path:
+        if not isinstance(value, str | os.PathLike):
+            raise ConfigError(f"{key} must be a path, not {value!r}.")
+        return _path(value)
+    return _convert_scalar(value, hint, key) if hint in _DESCRIPTIONS else value
+
+
+def _convert_any_of(value: Any, choices: tuple[Any, ...], key: str) -> Any:
+    if type(None) in choices and (value is None or value in ("none", {"use": "none"})):
+        return None
+    errors = []
+    for choice in choices:
+        if choice is not type(None):
+            try:
+                return convert(value, choice, key)
+            except ConfigError as error:
+                errors.append(error)
+    raise errors[0]
+
+
+def _convert_scalar(value: Any, hint: type, key: str) -> Any:
+    accepted = {int: Integral, float: Real}.get(hint, hint)
+    fits = isinstance(value, accepted) and (hint is bool or not isinstance(value, bool))
+    if not fits or (hint is float and not math.isfinite(value)):
+        raise ConfigError(f"{key} must be {_DESCRIPTIONS[hint]}, not {value!r}.")
+    return hint(value)
+
+
+def _check_bounds(value: Any, bounds: Mapping[str, float], key: str) -> None:
+    if not isinstance(value, int | float):
+        return
+    for words, bound in bounds.items():
+        holds = {
+            "at least": value >= bound,
+            "at most": value <= bound,
+            "above": value > bound,
+            "below": value < bound,
+        }
+        if not holds[words]:
+            allowed = " and ".join(f"{words} {bound:g}" for words, bound in bounds.items())
+            raise ConfigError(f"{key} must be {allowed}, not {value!r}.")
+
+
+def _path(value: str | os.PathLike[str]) -> Path:
+    return Path(getattr(value, "folder", ""), value)
+
+
+def _read_words(path: Path, key: str) -> tuple[str, ...]:
+    try:
+        return tuple(decode(path.read_bytes()).split())
+    except OSError as error:
+        raise ConfigError(f"{key}: cannot read the word list {path}: {error.strerror}.") from None
