@@ -18,7 +18,7 @@ State = dict[str, Any]
 
 
 @attrs.frozen
-class Component(ABC):
+class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
     """A frozen attrs class whose fields are its options. What it learns is returned, not kept."""
 
     component_kind: ClassVar[str] = "component"

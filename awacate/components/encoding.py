@@ -1,7 +1,46 @@
-"""Bytes into text."""
+"""Bytes into text. UTF-8 is tried first, so only other encodings pay for importing chardet."""
 
-import chardet
+from contextlib import suppress
+
+EVIDENCE = 200_000
+"""How many bytes chardet needs to see."""
 
 
 def decode(data: bytes) -> str:
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8")
+    """The text of a whole file, whatever its encoding. Nothing is refused."""
+    if (text := as_utf8(data)) is not None:
+        return text
+    return data.decode(detect(data) or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def as_utf8(data: bytes) -> str | None:
+    """The text, if the bytes are plainly UTF-8."""
+    if not may_be_wide(data):
+        with suppress(UnicodeDecodeError):
+            return data.decode().removeprefix("\ufeff")
+    return None
+
+
+def may_be_wide(data: bytes) -> bool:
+    """Could this be UTF-16 or UTF-32? With no byte-order mark, they can pass for UTF-8."""
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:1000]
+
+
+def detect(data: bytes) -> str | None:
+    """The encoding of bytes that are not plainly UTF-8, or `None` if they are not text."""
+    import chardet
+
+    # chardet looks only at the start, and the first accent may come long after it.
+    if len(data) > EVIDENCE and not may_be_wide(data):
+        data = b"".join(telling_lines(data))
+    return chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+
+
+def telling_lines(data: bytes) -> list[bytes]:
+    """The first lines that say something about the encoding: ASCII says nothing."""
+    found, size = [], 0
+    for line in () if data.isascii() else data.splitlines(keepends=True):
+        if size < EVIDENCE and not line.isascii():
+            found.append(line)
+            size += len(line)
+    return found

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -41,8 +43,8 @@ class Hooks:
         """There is something that the user should know, though nothing has failed."""
 
     @_hookspec
-    def awacate_documents_read(self, documents: list[Document]) -> None:
-        """Documents are about to be learnt from or classified. Their text may be changed."""
+    def awacate_documents_read(self, documents: Sequence[Document]) -> None:
+        """Documents are about to be learnt from or classified. These copies may be changed."""
 
     @_hookspec
     def awacate_predictions_made(
@@ -93,5 +95,19 @@ def stage(name: str, total: int | None = None) -> Iterator[Callable[[int], None]
         hook.awacate_stage_finished(stage=name)
 
 
+def as_read(documents: Sequence[Document]) -> Sequence[Document]:
+    """The documents as plugins leave them. The caller's own are never changed."""
+    hook = manager().hook.awacate_documents_read
+    if hook.get_hookimpls():
+        documents = [copy(document) for document in documents]
+        hook(documents=documents)
+    return documents
+
+
 def notice(message: str) -> None:
-    manager().hook.awacate_notice(message=message)
+    """Tell the user something: through the hook if anyone listens, else through logging."""
+    hook = manager().hook.awacate_notice
+    if hook.get_hookimpls():
+        hook(message=message)
+    else:
+        logging.getLogger("awacate").warning("%s", message)

@@ -7,11 +7,13 @@ import math
 import os
 import types
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import attrs
 
@@ -23,13 +25,13 @@ if TYPE_CHECKING:
     from .component import Component
 
 T = TypeVar("T")
-C = TypeVar("C", bound="Component")
 Table = dict[str, Any]
 
 WordList = Annotated[tuple[str, ...], "word list"]
 """A list of words, or a file of them. The words themselves go into the model."""
 
-_DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
+SCALARS = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
+_may_read_files = ContextVar("may_read_files", default=True)
 
 
 class Sourced(str):
@@ -48,18 +50,21 @@ def option(
     maximum: float | None = None,
     above: float | None = None,
     below: float | None = None,
+    ascending: bool = False,
 ) -> T:
     """An attrs field with the help and bounds that configs, errors and the docs all use."""
     bounds = {"at least": minimum, "at most": maximum, "above": above, "below": below}
     stated = {words: bound for words, bound in bounds.items() if bound is not None}
-    return attrs.field(default=default, metadata={"help": help, "bounds": stated})
+    metadata = {"help": help, "bounds": stated, "ascending": ascending}
+    return attrs.field(default=default, kw_only=True, metadata=metadata)
 
 
-def build(interface: type[C], table: Any, where: str = "") -> C:
-    """Make a component from a table (`use` and options) or a bare name."""
-    kind = interface.component_kind
+def build(kind: str, table: Any, where: str = "") -> Any:
+    """Make a component from a table (`use` and options) or a bare name. One that is made passes."""
     where = where or kind
-    if isinstance(table, interface):
+    if getattr(table, "component_kind", None) == kind:
+        if isinstance(table, type):
+            raise ConfigError(f"{where} is a class. Make one: {table.__name__}().")
         return table
     if isinstance(table, str):
         table = {"use": table}
@@ -79,7 +84,7 @@ def build(interface: type[C], table: Any, where: str = "") -> C:
     for field in attrs.fields(cls):
         if field.default is attrs.NOTHING and field.name not in given:
             raise ConfigError(f"{where}.{field.name} has no default. Give it a value.")
-    return cast(C, cls(**checked_options(cls, given, where)))
+    return cls(**checked_options(cls, given, where))
 
 
 def describe(value: Any, *, qualified: bool = False) -> Any:
@@ -114,7 +119,19 @@ def checked_options(cls: type[Component], given: Mapping[str, Any], where: str =
             raise ConfigError(f"{key} is not an option of {cls.component_name!r}. {choices}")
         checked[name] = convert(value, hints(cls).get(name, Any), key)
         _check_bounds(checked[name], fields[name].metadata.get("bounds", {}), key)
+        if fields[name].metadata.get("ascending") and list(value) != sorted(value):
+            raise ConfigError(f"{key} must have the smaller number first, not {list(value)}.")
     return checked
+
+
+@contextmanager
+def without_files() -> Iterator[None]:
+    """Refuse options that name a file to read, as a model's config holds all that it needs."""
+    token = _may_read_files.set(False)
+    try:
+        yield
+    finally:
+        _may_read_files.reset(token)
 
 
 @cache
@@ -125,7 +142,7 @@ def hints(cls: type) -> dict[str, Any]:
 def convert(value: Any, hint: Any, key: str) -> Any:
     """`value` as the type `hint`, or an error that names `key`."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if hint == WordList and isinstance(value, str | os.PathLike):
+    if hint == WordList and isinstance(value, str | os.PathLike) and _may_read_files.get():
         return _read_words(_path(value), key)
     if origin is Annotated:
         return convert(value, arguments[0], key)
@@ -151,12 +168,12 @@ def convert(value: Any, hint: Any, key: str) -> Any:
             raise ConfigError(f"{key} must be a table, not {value!r}.")
         return {name: convert(item, arguments[1], f"{key}.{name}") for name, item in value.items()}
     if hasattr(hint, "component_kind"):
-        return build(hint, value, key)
+        return build(hint.component_kind, value, key)
     if hint is Path:
         if not isinstance(value, str | os.PathLike):
             raise ConfigError(f"{key} must be a path, not {value!r}.")
         return _path(value)
-    return _convert_scalar(value, hint, key) if hint in _DESCRIPTIONS else value
+    return _convert_scalar(value, hint, key) if hint in SCALARS else value
 
 
 def _convert_any_of(value: Any, choices: tuple[Any, ...], key: str) -> Any:
@@ -176,11 +193,14 @@ def _convert_scalar(value: Any, hint: type, key: str) -> Any:
     accepted = {int: Integral, float: Real}.get(hint, hint)
     fits = isinstance(value, accepted) and (hint is bool or not isinstance(value, bool))
     if not fits or (hint is float and not math.isfinite(value)):
-        raise ConfigError(f"{key} must be {_DESCRIPTIONS[hint]}, not {value!r}.")
+        raise ConfigError(f"{key} must be {SCALARS[hint]}, not {value!r}.")
     return hint(value)
 
 
 def _check_bounds(value: Any, bounds: Mapping[str, float], key: str) -> None:
+    if isinstance(value, tuple):
+        for item in value:
+            _check_bounds(item, bounds, key)
     if not isinstance(value, int | float):
         return
     for words, bound in bounds.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import metadata
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import attrs
 
@@ -66,7 +66,7 @@ class Entry:
 @cache
 def entry_points() -> metadata.EntryPoints:
     """Every installed entry point, read once."""
-    return metadata.entry_points()
+    return cast(metadata.EntryPoints, metadata.entry_points().select())
 
 
 @cache

@@ -1,0 +1,99 @@
+"""One block of rows: CSR with 32-bit indices and values. A row's terms are in no set order."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from awacate.components.kernel import kernel
+
+Array: TypeAlias = NDArray[Any]
+if TYPE_CHECKING:
+    Matrix: TypeAlias = csr_array[Any, Any]
+else:
+    Matrix = csr_array
+
+
+def matrix(offsets: Array, columns: Array, values: Array, width: int) -> Matrix:
+    """Wrap a kernel's output, without a copy."""
+    parts = values, columns.view(np.int32), offsets.view(np.int32)
+    return csr_array(parts, shape=(len(offsets) - 1, width))
+
+
+def arrays_of(X: Matrix) -> tuple[Array, Array, Array]:
+    """Row offsets, columns and values for a kernel. Unsigned indices spare numba a sign check."""
+    return (
+        X.indptr.astype(np.int32, copy=False).view(np.uint32),
+        X.indices.astype(np.int32, copy=False).view(np.uint32),
+        X.data.astype(np.float32, copy=False),
+    )
+
+
+def dense(values: Any) -> Array:
+    """An array, from one that may be sparse."""
+    return np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+
+
+def with_values(X: Matrix, values: Array) -> Matrix:
+    """The same entries with other values."""
+    return csr_array((values, X.indices, X.indptr), shape=X.shape)
+
+
+def keep_columns(X: Matrix, new_numbers: Array, width: int) -> Matrix:
+    """Move column j to `new_numbers[j]`, or drop it where that is -1."""
+    return matrix(*renumbered(*arrays_of(X), new_numbers), width)
+
+
+def join_columns(blocks: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
+    """The blocks side by side, each times its scale."""
+    if len(blocks) == 1 and scales[0] == 1:
+        return blocks[0]
+    parts = [arrays_of(block) for block in blocks]
+    offsets: Array = sum((part[0] for part in parts[1:]), parts[0][0])
+    columns, values = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], np.float32)
+    ends, width = offsets[:-1].copy(), 0
+    for block, part, scale in zip(blocks, parts, scales, strict=True):
+        _append(*part, width, np.float32(scale), ends, columns, values)
+        width += block.shape[1]
+    return matrix(offsets, columns, values, width)
+
+
+@kernel
+def renumbered(
+    offsets: Array, columns: Array, values: Array, new_numbers: Array
+) -> tuple[Array, Array, Array]:
+    kept_offsets = np.zeros(len(offsets), np.uint32)
+    kept_columns = np.empty(len(columns) + 1, np.uint32)
+    kept_values = np.empty(len(columns) + 1, np.float32)
+    kept = np.uint64(0)
+    for row in range(len(offsets) - 1):
+        for at in range(offsets[row], offsets[row + 1]):
+            # Always written, and overwritten if dropped: a branch here is often mispredicted.
+            number = new_numbers[columns[at]]
+            kept_columns[kept] = number
+            kept_values[kept] = values[at]
+            kept += np.uint64(number >= 0)
+        kept_offsets[row + 1] = kept
+    return kept_offsets, kept_columns[:kept], kept_values[:kept]
+
+
+@kernel
+def _append(
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    shift: int,
+    scale: np.float32,
+    ends: Array,
+    all_columns: Array,
+    all_values: Array,
+) -> None:
+    for row in range(len(ends)):
+        start, to = offsets[row], ends[row]
+        length = np.uint32(offsets[row + 1] - start)
+        for n in range(length):
+            all_columns[to + n] = columns[start + n] + shift
+            all_values[to + n] = values[start + n] * scale
+        ends[row] += length

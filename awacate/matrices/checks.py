@@ -1,0 +1,43 @@
+"""Checks what a component returns, so that a fault is blamed on the one that made it."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from awacate.components.component import Component
+from awacate.components.errors import PluginError
+
+from .blocks import Array, Matrix, dense
+
+
+def checked(component: Component, method: str, result: Any, shape: tuple[int, ...]) -> Array:
+    """`result` as a dense array of `shape`, with no NaN."""
+    values = dense(result)
+    _check(component, method, values.shape, values, shape)
+    return values
+
+
+def checked_sparse(
+    component: Component, method: str, result: Any, shape: tuple[int, ...]
+) -> Matrix:
+    """`result` as a sparse matrix of `shape`, with no NaN."""
+    if not hasattr(result, "tocsr"):
+        result = checked(component, method, result, shape)
+    rows: Matrix = result if type(result) is csr_array else csr_array(result)
+    _check(component, method, rows.shape, rows.data, shape)
+    return rows
+
+
+def _check(
+    component: Component, method: str, found: tuple[int, ...], values: Array, shape: tuple[int, ...]
+) -> None:
+    if values.dtype.kind not in "biuf":
+        problem = "something other than an array of numbers"
+    elif found != shape:
+        problem = f"the shape {found}, where {shape} was needed"
+    elif values.size and np.isnan(values.max()):
+        problem = "NaN. Look for a division by zero: a document or a term may have no entries"
+    else:
+        return
+    raise PluginError(f"{method}() of {component.title} returned {problem}.")

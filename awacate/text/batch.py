@@ -1,0 +1,54 @@
+"""Some texts of one language, and their words."""
+
+from collections.abc import Iterator, Sequence
+
+from awacate.matrices import Array
+
+from .folding import Folding
+from .keys import string_keys
+from .strings import Strings
+from .tokeniser import Tokens, tokenise
+
+BATCH_CHARACTERS = 1 << 20
+"""Large enough for words to repeat, small enough for the processor's cache."""
+
+
+class Batch:
+    """What a processor is given. Each part is worked out when it is first asked for."""
+
+    def __init__(self, texts: Sequence[str], language: str = "und") -> None:
+        self.texts = texts
+        self.language = language
+        self._tokens: Tokens | None = None
+        self._strings: dict[Folding, Strings] = {}
+
+    @property
+    def tokens(self) -> Tokens:
+        if self._tokens is None:
+            self._tokens = tokenise(self.texts)
+        return self._tokens
+
+    def words(self, folding: Folding) -> list[str]:
+        """The distinct words, folded, in the order of their numbers. Some may fold to nothing."""
+        return folding(self.tokens.words).split("\n")[1:-1]
+
+    def strings(self, folding: Folding) -> Strings:
+        """`words`, as kernels read them."""
+        if folding not in self._strings:
+            self._strings[folding] = Strings.from_lines(folding(self.tokens.words))
+        return self._strings[folding]
+
+    def word_keys(self, folding: Folding) -> Array:
+        return string_keys(self.strings(folding))
+
+
+def batch_slices(
+    texts: Sequence[str], most_texts: int = 20_000, characters: int = BATCH_CHARACTERS
+) -> Iterator[slice]:
+    """Cut texts into runs of about `characters`."""
+    start = size = 0
+    for stop, text in enumerate(texts, 1):
+        size += len(text)
+        if size >= characters or stop - start >= most_texts or stop == len(texts):
+            yield slice(start, stop)
+            start, size = stop, 0

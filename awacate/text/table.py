@@ -1,0 +1,53 @@
+"""A hash table from 64-bit keys to their places in an array.
+
+The keys are hashes already, so their high bits choose the slot. A slot holds a place plus one.
+"""
+
+import numpy as np
+
+from awacate.components.kernel import kernel
+from awacate.matrices import Array
+
+
+def empty_slots(capacity: int) -> Array:
+    return np.zeros(1 << (2 * capacity).bit_length(), np.uint32)
+
+
+def number_distinct(keys: Array) -> tuple[Array, Array]:
+    """Number keys in order of appearance. Returns each one's number and each number's first."""
+    return insert(keys, empty_slots(len(keys) * 2 // 3 + 1), np.empty_like(keys), 0)
+
+
+@kernel
+def _slot(key: np.uint64, slots: Array, stored: Array) -> np.uint64:
+    """The slot that holds `key`, or the empty one where it belongs."""
+    mask, one = np.uint64(len(slots) - 1), np.uint64(1)
+    at = (key >> np.uint64(32)) & mask
+    while slots[at] and stored[slots[at] - one] != key:
+        at = (at + one) & mask
+    return at
+
+
+@kernel
+def insert(keys: Array, slots: Array, stored: Array, size: int) -> tuple[Array, Array]:
+    """Append the new keys to `stored[:size]`. Returns all the places, and which keys were new."""
+    places, new = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
+    added = 0
+    for n in range(len(keys)):
+        at = _slot(keys[n], slots, stored)
+        if not slots[at]:
+            stored[size + added] = keys[n]
+            new[added] = n
+            added += 1
+            slots[at] = size + added
+        places[n] = slots[at] - 1
+    return places, new[:added]
+
+
+@kernel
+def look_up(keys: Array, slots: Array, stored: Array) -> Array:
+    """Each key's place in `stored`, or -1."""
+    places = np.empty(len(keys), np.int32)
+    for n in range(len(keys)):
+        places[n] = np.int64(slots[_slot(keys[n], slots, stored)]) - 1
+    return places

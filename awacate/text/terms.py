@@ -1,0 +1,119 @@
+"""The blocks of features that processors return, and the counting of terms."""
+
+import attrs
+import numpy as np
+
+from awacate.components.kernel import kernel
+from awacate.matrices import Array
+
+from .keys import Keys
+from .table import number_distinct
+from .tokeniser import Tokens
+
+_NONE = Keys(np.zeros(0, np.uint32), np.zeros(0, np.uint64))
+
+
+@attrs.frozen(eq=False)
+class Counts:
+    """Texts by terms, as CSR arrays. Column j is the term `keys[j]`."""
+
+    offsets: Array
+    columns: Array
+    values: Array
+    keys: Array
+
+
+@attrs.frozen(eq=False)
+class Terms:
+    """A named block of terms, each tied to the word or the token that it came from."""
+
+    name: str
+    of_words: Keys | None = None
+    """The terms of each distinct word, wherever it stands."""
+    of_tokens: Keys | None = None
+    """The terms that start at each token, and depend on what follows it."""
+    min_documents: int = 1
+    """A term must be in this many training documents to be learnt."""
+    scale: float = 1.0
+
+    def fits(self, tokens: Tokens) -> bool:
+        """Whether there are keys for just these words and tokens. Kernels do not check."""
+        needed = (self.of_words, tokens.word_count), (self.of_tokens, len(tokens.numbers))
+        return all(
+            keys is None or (len(keys.offsets), keys.offsets[-1]) == (units + 1, len(keys.keys))
+            for keys, units in needed
+        )
+
+    def count(self, tokens: Tokens) -> Counts:
+        of_words, of_tokens = self.of_words or _NONE, self.of_tokens or _NONE
+        keys = np.concatenate([of_words.keys, of_tokens.keys])
+        terms, firsts = number_distinct(keys)
+        offsets, columns, values = _count(
+            tokens.offsets,
+            tokens.numbers,
+            of_words.offsets,
+            terms[: len(of_words.keys)],
+            of_tokens.offsets,
+            terms[len(of_words.keys) :],
+            len(firsts),
+        )
+        # The kernel's arrays have room for the worst case, which a slice would keep alive.
+        return Counts(offsets, columns.copy(), values.copy(), keys[firsts])
+
+
+@attrs.frozen(eq=False)
+class Vectors:
+    """A named dense block, texts by dimensions. It skips selection and weighting."""
+
+    name: str
+    values: Array
+    scale: float = 1.0
+
+
+@kernel
+def _count(
+    text_offsets: Array,
+    words: Array,
+    word_offsets: Array,
+    word_terms: Array,
+    token_offsets: Array,
+    token_terms: Array,
+    term_count: int,
+) -> tuple[Array, Array, Array]:
+    """(texts x words) @ (words x terms), plus the tokens' own terms.
+
+    Lists grow by writing always and moving on only for a new entry, which needs no branch.
+    """
+    most = np.int64(len(token_terms) + 1)
+    if len(word_offsets):
+        for word in words:
+            most += np.int64(word_offsets[word + 1] - word_offsets[word])
+    most = np.minimum(most, (len(text_offsets) - 1) * term_count + 1)
+    offsets = np.zeros(len(text_offsets), np.uint32)
+    columns, values = np.empty(most, np.uint32), np.empty(most, np.float32)
+    word_tally, term_tally = np.zeros(len(word_offsets), np.uint32), np.zeros(term_count, np.uint32)
+    met = np.empty(len(word_offsets), np.uint32)
+    size = np.uint64(0)
+    for text in range(len(text_offsets) - 1):
+        first, last = text_offsets[text], text_offsets[text + 1]
+        if len(word_offsets):
+            distinct = np.uint64(0)
+            for word in words[first:last]:
+                met[distinct] = word
+                distinct += np.uint64(word_tally[word] == 0)
+                word_tally[word] += 1
+            for word in met[:distinct]:
+                times, word_tally[word] = word_tally[word], 0
+                for at in range(word_offsets[word], word_offsets[word + np.uint32(1)]):
+                    term = columns[size] = word_terms[at]
+                    size += np.uint64(term_tally[term] == 0)
+                    term_tally[term] += times
+        if len(token_offsets):
+            for term in token_terms[token_offsets[first] : token_offsets[last]]:
+                columns[size] = term
+                size += np.uint64(term_tally[term] == 0)
+                term_tally[term] += 1
+        offsets[text + 1] = size
+        for at in range(offsets[text], offsets[text + 1]):
+            values[at], term_tally[columns[at]] = term_tally[columns[at]], 0
+    return offsets, columns[:size], values[:size]
