@@ -1,8 +1,7 @@
 """One text, with what is known about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from types import MappingProxyType
 from typing import Any
 
 import attrs
@@ -10,7 +9,16 @@ import attrs
 UNDETERMINED = "und"
 
 
-@attrs.define
+def _as_tuple(labels: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    if labels is None or type(labels) is tuple:
+        return labels
+    return (
+        tuple(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else (labels,)
+    )
+
+
+# Converting on assignment too would make every document three times as slow to create.
+@attrs.define(on_setattr=attrs.setters.NO_OP, weakref_slot=False)
 class Document:
     """Only `title` and `text` are learnt from.
 
@@ -20,13 +28,13 @@ class Document:
     """
 
     text: str
-    labels: tuple[str, ...] | None = None
+    labels: tuple[str, ...] | None = attrs.field(default=None, converter=_as_tuple)
     id: str | int | None = None
     title: str | None = None
     language: str | None = None
     date: datetime | None = None
     group: str | None = None
-    fields: Mapping[str, Any] = attrs.field(default=MappingProxyType({}), eq=False, repr=False)
+    fields: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
 
     @property
     def content(self) -> str:

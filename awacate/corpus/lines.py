@@ -1,0 +1,22 @@
+"""Plain text, one document a line."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from .reader import Reader, Record
+from .source import Source
+
+
+@attrs.frozen
+class Lines(Reader, name="lines"):
+    """One text a line. A blank line is a document too, so results line up with their input."""
+
+    def records(self, source: Source) -> Iterator[Record]:
+        for line in source.lines():
+            if source.labelled:
+                raise source.error(
+                    "these are plain lines, which have no labels. Give JSON Lines, a table or a "
+                    "folder per label. If it is one of those, name it with --input-format."
+                )
+            yield {"text": line.removesuffix("\n")}

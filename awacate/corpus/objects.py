@@ -1,0 +1,97 @@
+"""Documents from Python's own objects, with the checks that files get."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+import attrs
+
+from awacate.components.errors import CorpusError, counted
+
+from .dates import to_date
+from .document import Document
+from .options import ReadOptions
+from .reader import Record
+from .records import DocumentMaker
+from .values import to_labels, to_language, to_text, to_title
+
+_NO_OPTIONS = ReadOptions()
+
+
+def as_documents(
+    items: Iterable[str | Document | Record], labels: Iterable[Any] | None = None
+) -> list[Document]:
+    """New documents from texts, documents or records. `labels` replace any that they have."""
+    listed = items if type(items) is list else _listed(items)
+    documents, records = [], {}
+    for number, item in enumerate(listed, 1):
+        if isinstance(item, str):
+            documents.append(Document(str(item), None, number))
+        elif isinstance(item, Document):
+            documents.append(_checked_copy(item, number))
+        elif isinstance(item, Mapping):
+            documents.append(Document(""))
+            records[number] = dict(item)
+        else:
+            raise CorpusError(
+                f"item {number} is {item!r:.60}, but must be a string, a Document or a dict."
+            )
+    if records:
+        numbers = list(records)
+        maker = DocumentMaker(
+            "the records", _NO_OPTIONS, needs_labels=False, checks_labels=labels is None
+        )
+        made = maker.make(list(records.values()), lambda at: f"item {numbers[at]}", numbers)
+        for number, document in zip(numbers, made, strict=True):
+            documents[number - 1] = document
+    if labels is not None:
+        _label(documents, labels)
+    return documents
+
+
+def _listed(items: Any) -> list[Any]:
+    if isinstance(items, str | PathLike):
+        raise CorpusError(
+            f"expected a list of documents, not {items!r:.60}. Put one text in a list, and read "
+            "a file or folder with read_corpus(path)."
+        )
+    if hasattr(items, "columns"):  # Iterating over a frame would give its columns.
+        raise CorpusError("expected a list of documents, not a frame. Give its rows as dicts.")
+    if not _is_collection(items):
+        raise CorpusError(f"expected a list of documents, not {items!r:.60}. Put it in a list.")
+    return list(items)
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _checked_copy(document: Document, number: int) -> Document:
+    try:
+        return attrs.evolve(
+            document,
+            text=to_text(document.text),
+            labels=to_labels(document.labels),
+            id=number if document.id is None else document.id,
+            title=to_title(document.title),
+            language=to_language(document.language),
+            date=to_date(document.date),
+        )
+    except ValueError as error:
+        raise CorpusError(f"item {number}: {error}") from None
+
+
+def _label(documents: list[Document], labels: Iterable[Any]) -> None:
+    if not _is_collection(labels) or hasattr(labels, "columns"):
+        raise CorpusError(f"labels must be a list with one entry a document, not {labels!r:.60}.")
+    listed = list(labels)
+    if len(listed) != len(documents):
+        raise CorpusError(
+            f"got {counted(len(documents), 'document')} but {counted(len(listed), 'label')}. "
+            "Give one label, or one list of labels, for each document."
+        )
+    for number, (document, label) in enumerate(zip(documents, listed, strict=True), 1):
+        try:
+            document.labels = to_labels(label)
+        except ValueError as error:
+            raise CorpusError(f"item {number}: cannot read the label: {error}") from None

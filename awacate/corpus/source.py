@@ -1,0 +1,186 @@
+"""A file, folder or pipe, as readers see it: decoded, cut into lines, and able to say where."""
+
+from __future__ import annotations
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, TypeVar
+
+import attrs
+
+from awacate.components import encoding, hooks
+from awacate.components.errors import CorpusError
+
+from .blocks import transcoded, whole_lines
+from .options import ReadOptions
+
+T = TypeVar("T")
+Location = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+_CHUNK = 1 << 18
+
+
+@attrs.define(slots=False, eq=False)
+class Source:
+    """Most readers need only `lines()`, and `error()` to refuse one."""
+
+    name: str
+    path: Path | None
+    """`None` for standard input."""
+    options: ReadOptions
+    labelled: bool
+    """Is it read for its labels, rather than to be classified?"""
+    _open: Callable[[], AbstractContextManager[IO[bytes]]]
+    live: bool = False
+    """A pipe, which can be read only once, and may keep a reader waiting."""
+    line: int | None = attrs.field(default=None, init=False)
+    """Where the record in hand starts. `lines()` keeps it, and a reader may set it."""
+    _encoding: str | None = attrs.field(default=None, init=False)
+
+    @classmethod
+    def at(cls, location: Location, options: ReadOptions, *, labelled: bool) -> Source:
+        """The source at a path, or standard input for `-`. Nothing is read yet."""
+        if not isinstance(location, str | os.PathLike) or location == "":
+            raise CorpusError(f"{location!r:.60} is not a path. Give a file, a folder or '-'.")
+        if location == STANDARD_INPUT:
+            source = cls("standard input", None, options, labelled, _standard_input, live=True)
+        else:
+            path = Path(os.path.expanduser(location))  # noqa: PTH111, as it never raises
+            try:
+                mode = path.stat().st_mode
+            except OSError as error:
+                raise unreadable(path, error) from None
+            live = not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+            source = cls(str(path), path, options, labelled, lambda: path.open("rb", 0), live)
+        if source.live and labelled:  # It all goes into memory anyway: let it behave as a file.
+            return attrs.evolve(source, open=partial(io.BytesIO, source.read()), live=False)
+        return source
+
+    def error(self, problem: str) -> CorpusError:
+        """The error to raise about the record in hand."""
+        return CorpusError(f"{self.name}{f', line {self.line}' if self.line else ''}: {problem}")
+
+    def read(self) -> bytes:
+        """All the bytes, for a format that is not made of lines."""
+        return b"".join(self._chunks())
+
+    def lines(self) -> Iterator[str]:
+        """The lines, each with its `\\n`, whatever the encoding and the line ends."""
+        return self.parsed_lines(bytes.decode)
+
+    def parsed_lines(self, parse: Callable[[bytes], T]) -> Iterator[T]:
+        """`parse` of each line's UTF-8. It must raise `UnicodeDecodeError` for other bytes.
+
+        A parser that reads bytes thus checks the encoding too, and no text is decoded twice.
+        """
+        blocks, number, only_ascii = self._blocks(self._chunks()), 0, True
+        try:
+            while block := next(blocks, b""):
+                lines = io.BytesIO(block)
+                for line in lines:
+                    self.line = number = number + 1
+                    try:
+                        parsed = parse(line)
+                    except UnicodeDecodeError:
+                        rest = line + lines.read()
+                        self._detect(block, only_ascii)
+                        blocks, number = self._recoded(chain([rest], blocks)), number - 1
+                        break
+                    yield parsed
+                only_ascii = only_ascii and block.isascii()
+        except UnicodeError:
+            self.line = number + 1
+            raise self._wrong_encoding() from None
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines, to tell a format by. They stay unread, and accents may be wrong."""
+        seen: list[bytes] = []
+        chunks = self._chunks()
+
+        def remembered() -> Iterator[bytes]:
+            for chunk in chunks:
+                seen.append(chunk)
+                yield chunk
+
+        try:
+            block = next(self._blocks(remembered()), b"")
+        except UnicodeError:
+            raise self._wrong_encoding() from None
+        if self.live:
+            self._unread = chain(seen, chunks)
+        return [line.decode(errors="replace") for line in io.BytesIO(block).readlines(_CHUNK // 4)]
+
+    @cached_property
+    def _unread(self) -> Iterator[bytes]:
+        return self._from_the_start()
+
+    def _chunks(self) -> Iterator[bytes]:
+        return self._unread if self.live else self._from_the_start()
+
+    def _from_the_start(self) -> Iterator[bytes]:
+        try:
+            with self._open() as stream:
+                yield from iter(partial(stream.read, _CHUNK), b"")
+        except OSError as error:
+            raise unreadable(self.name, error) from None
+
+    def _blocks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        start = next(chunks, b"")
+        self._encoding = self._encoding or self.options.encoding
+        if not self._encoding and encoding.may_be_wide(start):
+            self._encoding = encoding.detect(start)
+            if not self._encoding:
+                raise self._not_text()
+        return self._recoded(chain([start], chunks))
+
+    def _recoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        return whole_lines(transcoded(chunks, self._encoding) if self._encoding else chunks)
+
+    def _detect(self, block: bytes, only_ascii_before: bool) -> None:
+        """Find the encoding, now that a line has turned out not to be UTF-8."""
+        lines: list[bytes] = []
+        for more in [block] if self.live else whole_lines(self._chunks()):
+            lines += encoding.telling_lines(more)
+            if sum(map(len, lines)) >= encoding.EVIDENCE:
+                break
+        in_utf8 = sum(encoding.as_utf8(line) is not None for line in lines)
+        if 2 * in_utf8 >= len(lines) or (self.live and not only_ascii_before):
+            raise self.error(
+                "this line is not UTF-8, though others are. Mend it, or give --encoding."
+            )
+        self._encoding = encoding.detect(b"".join(lines))
+        if not self._encoding:
+            raise self._not_text()
+        hooks.notice(
+            f"{self.name} is not UTF-8, and is read as {self._encoding}. "
+            "If that is wrong, give --encoding."
+        )
+
+    def _wrong_encoding(self) -> CorpusError:
+        return self.error(f"this is not {self._encoding} text. Give its encoding with --encoding.")
+
+    def _not_text(self) -> CorpusError:
+        return CorpusError(
+            f"{self.name} is not a text file. Unpack it, or save it as CSV or JSON Lines."
+        )
+
+
+def unreadable(name: object, error: OSError) -> CorpusError:
+    advice = "Check the path" if isinstance(error, FileNotFoundError) else "Check it and try again"
+    return CorpusError(f"cannot read {name}: {error.strerror or error}. {advice}.")
+
+
+def _standard_input() -> AbstractContextManager[IO[bytes]]:
+    if sys.stdin is None:
+        raise OSError("it is closed")
+    # Unbuffered, a read returns what has arrived, and holds no lock when the program exits.
+    return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
