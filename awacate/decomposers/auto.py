@@ -1,0 +1,38 @@
+"""No decomposition where none is needed."""
+
+import attrs
+import numpy as np
+from numpy.random import Generator
+
+from awacate.components.component import State
+from awacate.learners.base import Learner
+from awacate.matrices import Array, Matrix, Rows
+from awacate.matrices.checks import checked
+
+from .one_to_all import OneToAll
+
+
+@attrs.frozen
+class AutoDecomposer(OneToAll, name="auto"):
+    """The learner's own multi-class form for one label a document, and one-to-all for many."""
+
+    def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
+        return not multi_label and learner.gives in ("probability", "log-probability")
+
+    def fit(
+        self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator
+    ) -> State:
+        if multi_label:
+            return super().fit(learner, rows, labels, multi_label, rng)
+        y = labels.indices.astype(np.int64)
+        return {"classes": labels.shape[1], "learner": learner.fit_rows(rows, y, rng)}
+
+    def score(self, learner: Learner, X: Matrix, state: State) -> Array:
+        if "classes" not in state:
+            return super().score(learner, X, state)
+        found = learner.score(X, state["learner"])
+        scores = checked(learner, "score", found, (X.shape[0], state["classes"]))
+        if learner.gives == "log-probability":
+            scores = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
+            scores /= scores.sum(axis=1, keepdims=True)
+        return scores

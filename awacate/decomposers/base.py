@@ -1,0 +1,92 @@
+"""The interface of decomposers."""
+
+from abc import abstractmethod
+
+import attrs
+import numpy as np
+from numpy.random import Generator
+
+from awacate.components.component import Component, State
+from awacate.components.errors import PluginError
+from awacate.learners.base import Learner
+from awacate.learners.problems import Problems, one_to_all_code
+from awacate.matrices import Array, Matrix, Rows
+from awacate.matrices.checks import checked
+
+
+@attrs.frozen
+class Decomposer(Component, kind="decomposer"):
+    """Splits a task into two-class problems, and joins their answers.
+
+    Define `code` and `decode`. Labels are numbered from the commonest, never by their names.
+    """
+
+    @abstractmethod
+    def code(self, labels: int, rng: Generator) -> Array:
+        """Labels by problems: +1 and -1 for the two sides, 0 for a label that takes no part."""
+
+    @abstractmethod
+    def decode(self, margins: Array, code: Array) -> Array:
+        """Documents by labels, higher is better, from documents by problems."""
+
+    def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
+        """Whether `score` returns probabilities."""
+        return False
+
+    def fit(
+        self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator
+    ) -> State:
+        """Learn `labels`, which is boolean, documents by labels. Every label has a document."""
+        count = labels.shape[1]
+        code = np.asarray(self.code(count, rng))
+        if code.ndim != 2 or len(code) != count or not np.isin(code, (-1, 0, 1)).all():
+            raise PluginError(
+                f"code() of {self.title} must return +1, -1 and 0, in a row for each of the "
+                f"{count} labels."
+            )
+        code, own = code.astype(np.int8), code.shape[1]
+        if multi_label and not np.array_equal(code, one_to_all_code(count)):
+            code = np.hstack([code, one_to_all_code(count)])
+        constants = _constant_answers(rows, Problems(labels, code))
+        learnt = np.isnan(constants)
+        problems = Problems(labels, code[:, learnt])
+        return {
+            "code": code[:, :own],
+            "constants": constants,
+            "learner": learner.fit_problems(rows, problems, rng) if len(problems) else None,
+        }
+
+    def score(self, learner: Learner, X: Matrix, state: State) -> Array:
+        """Documents by labels. With many labels to a document, those above zero apply."""
+        learnt, code = np.isnan(state["constants"]), state["code"]
+        margins = np.tile(state["constants"], (X.shape[0], 1))
+        if state["learner"] is not None:
+            found = learner.score_problems(X, state["learner"])
+            margins[:, learnt] = checked(learner, "score", found, (X.shape[0], int(learnt.sum())))
+        own = code.shape[1]
+        scores = self.decode(margins[:, :own], code)
+        scores = checked(self, "decode", scores, (X.shape[0], len(code)))
+        return scores if own == len(learnt) else _cut(scores, (margins[:, own:] > 0).sum(axis=1))
+
+
+def _constant_answers(rows: Rows, problems: Problems) -> Array:
+    """The margin of each problem that has documents on one side at most; NaN for the others."""
+    answers = np.empty(len(problems))
+    for span in rows.spans(len(problems)):
+        signs = problems.signs(span)
+        highest, lowest = signs.max(axis=0), signs.min(axis=0)
+        answers[span] = np.where(highest - lowest == 2, np.nan, np.sign(highest + lowest))
+    return answers
+
+
+def _cut(scores: Array, wanted: Array) -> Array:
+    """Shift each row so that its best `wanted` scores are above zero.
+
+    A code only ranks labels. How many apply is asked of one more problem for each label, as in
+    calibrated label ranking (Fürnkranz and others, 2008).
+    """
+    ranked = -np.sort(-scores, axis=1)
+    padded = np.column_stack([ranked[:, 0] + 1, ranked, ranked[:, -1] - 1])
+    documents = np.arange(len(scores))
+    cuts = (padded[documents, wanted] + padded[documents, wanted + 1]) / 2
+    return np.asarray(scores - cuts[:, None])

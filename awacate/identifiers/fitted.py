@@ -1,0 +1,112 @@
+"""Identifiers that learn their languages from the user's own texts."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.random import Generator
+
+from awacate.components.component import State
+from awacate.corpus import UNDETERMINED
+from awacate.matrices import Array, Matrix, Rows
+from awacate.text import Batch, Folding, Tally, Terms
+from awacate.text.keys import ngram_keys
+from awacate.text.terms import Counts
+from awacate.text.vocabulary import document_frequencies
+
+from . import pretrained
+from .base import LanguageIdentifier
+from .novelty import novelty_of, usual_limit
+
+LETTERS = Folding(drop_digits=True)
+_MOST_EXAMPLES = 1000
+"""Of each declared language."""
+_MOST_GUESSES = 600
+_MOST_TERMS = 1 << 19
+_SURE = 0.5
+_USUAL_NOVELTY = 0.4
+"""A text with a larger share of unknown n-grams is checked, however thin the profiles are."""
+
+
+@attrs.frozen
+class FittedIdentifier(LanguageIdentifier):
+    """Learns from each document's declared language, else from `pretrained`'s word on a sample.
+
+    A text unlike every fitted language is handed to `pretrained`.
+    """
+
+    @abstractmethod
+    def terms(self, batch: Batch) -> Counts:
+        """The n-grams of each text."""
+
+    @abstractmethod
+    def profiles(self, totals: Array) -> State:
+        """Learn from the counts, languages by terms."""
+
+    @abstractmethod
+    def closeness(self, counts: Counts, known: Matrix, state: State) -> Array:
+        """Texts by languages; higher is closer. `known` has the terms that training met."""
+
+    def fit(self, texts: Sequence[str], declared: Sequence[str | None], rng: Generator) -> State:
+        examples = self._examples(texts, declared, rng)
+        if not examples:
+            return {"languages": []}
+        tally, counted = Tally(_MOST_TERMS), []
+        for excerpts in examples.values():
+            counts = self.terms(Batch(excerpts))
+            tally.add(counts.keys, document_frequencies(counts.columns, len(counts.keys)))
+            counted.append(counts)
+        vocabulary = tally.vocabulary()
+        totals = np.vstack([Rows.of(vocabulary.matrix(counts)).totals() for counts in counted])
+        return {
+            "languages": list(examples),
+            "vocabulary": vocabulary,
+            "met": np.ascontiguousarray(totals.T > 0),
+            "limits": np.array([usual_limit(counts) for counts in counted]),
+            **self.profiles(totals),
+        }
+
+    def identify(self, batch: Batch, state: State) -> Sequence[str]:
+        if not state["languages"]:
+            return pretrained.Pretrained().identify(batch, {})
+        counts, vocabulary = self.terms(batch), state["vocabulary"]
+        best = self.closeness(counts, vocabulary.matrix(counts), state).argmax(axis=1)
+        languages = [state["languages"][number] for number in best]
+        novelty = novelty_of(counts, vocabulary.columns(counts.keys), state["met"], best)
+        limits = state["limits"][best]
+        doubtful = (novelty > np.minimum(limits, _USUAL_NOVELTY)) & batch.tokens.has_letters
+        for number in doubtful.nonzero()[0]:
+            other, chance = pretrained.guess(batch.texts[number])
+            # It would always name a neighbour for a language that it does not know itself.
+            can_judge = languages[number] in pretrained.known_languages()
+            if chance >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
+                languages[number] = other
+        return languages
+
+    def _examples(
+        self, texts: Sequence[str], declared: Sequence[str | None], rng: Generator
+    ) -> dict[str, list[str]]:
+        """Excerpts by language, the languages in alphabetical order."""
+        examples: dict[str, list[str]] = defaultdict(list)
+        guessed, guesses = defaultdict(list), 0
+        for number in rng.permutation(len(texts)).tolist():
+            language = declared[number]
+            if language and len(examples[language]) < _MOST_EXAMPLES:
+                examples[language].append(self.excerpt_of(texts[number]))
+            elif not language and guesses < _MOST_GUESSES:
+                excerpt, guesses = self.excerpt_of(texts[number]), guesses + 1
+                language, chance = pretrained.guess(excerpt)
+                if chance >= _SURE:
+                    guessed[language].append(excerpt)
+        for language, excerpts in guessed.items():
+            # A few texts in a hundred are mistaken for a neighbouring language.
+            if language in examples or len(excerpts) >= max(3, guesses // 50):
+                examples[language] += excerpts
+        return {name: examples[name] for name in sorted(examples) if name != UNDETERMINED}
+
+
+def letter_ngrams(batch: Batch, shortest: int, longest: int) -> Counts:
+    keys = ngram_keys(batch.strings(LETTERS), shortest, longest)
+    return Terms("n-grams", keys).count(batch.tokens)

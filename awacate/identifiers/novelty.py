@@ -1,0 +1,51 @@
+"""How unlike a language a text is: the share of its longer n-grams that the language lacks."""
+
+import numpy as np
+
+from awacate.components.kernel import kernel
+from awacate.matrices import Array
+from awacate.text.keys import WEAK
+from awacate.text.terms import Counts
+from awacate.text.vocabulary import document_frequencies
+
+_USUAL_SHARE = 0.98
+
+
+def novelty_of(counts: Counts, columns: Array, met: Array, languages: Array) -> Array:
+    """Each text against its own of `languages`. `met` is the vocabulary's terms by languages."""
+    telling = (counts.keys & WEAK) == 0
+    return _unmet_shares(
+        counts.offsets, counts.columns, counts.values, telling, columns, met, languages
+    )
+
+
+def usual_limit(counts: Counts) -> float:
+    """The novelty that few texts of one language exceed, each measured against all the others."""
+    elsewhere = document_frequencies(counts.columns, len(counts.keys)) > 1
+    columns = np.arange(len(counts.keys), dtype=np.int32)
+    own = np.zeros(len(counts.offsets) - 1, np.int64)
+    return float(
+        np.quantile(novelty_of(counts, columns, elsewhere.reshape(-1, 1), own), _USUAL_SHARE)
+    )
+
+
+@kernel
+def _unmet_shares(
+    offsets: Array,
+    terms: Array,
+    values: Array,
+    telling: Array,
+    columns: Array,
+    met: Array,
+    languages: Array,
+) -> Array:
+    shares = np.empty(len(languages))
+    for text, language in enumerate(languages):
+        unmet = total = 0.0
+        for at in range(offsets[text], offsets[text + 1]):
+            if telling[terms[at]]:
+                column = columns[terms[at]]
+                unmet += values[at] * (column < 0 or not met[column, language])
+                total += values[at]
+        shares[text] = unmet / max(total, 1.0)
+    return shares

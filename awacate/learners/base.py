@@ -1,0 +1,69 @@
+"""The interface of learners."""
+
+from abc import abstractmethod
+from typing import ClassVar, Literal
+
+import attrs
+import numpy as np
+from numpy.random import Generator
+
+from awacate.components import hooks
+from awacate.components.component import Component, State
+from awacate.matrices import Array, Matrix, Rows
+from awacate.matrices.checks import checked
+
+from .problems import Problems
+
+Meaning = Literal["similarity", "margin", "probability", "log-probability"]
+_TINY = 1e-12
+
+
+@attrs.frozen
+class Learner(Component, kind="learner"):
+    """Learns classes from rows of features.
+
+    Define `fit` and `score`. That is enough for every decomposer, topology, multi-label corpus
+    and model file. The other methods are for doing the same work faster, or in less memory.
+    """
+
+    takes: ClassVar[Literal["weights", "counts"]] = "weights"
+    """The input that the weighting `auto` gives this learner."""
+    gives: ClassVar[Meaning] = "similarity"
+    """What `score` returns. A log-probability may be off by a constant in each row."""
+
+    @abstractmethod
+    def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
+        """Learn from rows `X` of classes `y`, numbered 0 to k - 1: two or more, all present."""
+
+    @abstractmethod
+    def score(self, X: Matrix, state: State) -> Array:
+        """Documents by classes. Higher is better."""
+
+    def margin(self, scores: Array) -> Array:
+        """From the two columns of a two-class problem, how far class 1 leads. Zero is a tie."""
+        if self.gives == "margin":
+            return np.asarray((scores[:, 1] - scores[:, 0]) / 2)
+        if self.gives == "probability":
+            scores = np.log(np.maximum(scores, _TINY))
+        return np.asarray(scores[:, 1] - scores[:, 0])
+
+    def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
+        """`fit`, from blocks of rows."""
+        return self.fit(rows.stacked(), y, rng)
+
+    def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
+        """Learn every two-class problem of a decomposer. Each has documents on both sides."""
+        X, states = rows.stacked(), []
+        with hooks.stage("Learning", len(problems)) as advance:
+            for number, own_rng in enumerate(rng.spawn(len(problems))):
+                signs = problems.signs(slice(number, number + 1))[:, 0]
+                part = X if signs.all() else X[np.flatnonzero(signs)]
+                states.append(self.fit(part, (signs[signs != 0] > 0).astype(np.int64), own_rng))
+                advance(1)
+        return {"each": states}
+
+    def score_problems(self, X: Matrix, state: State) -> Array:
+        """Documents by problems: the margins of what `fit_problems` learnt."""
+        shape = X.shape[0], 2
+        each = (checked(self, "score", self.score(X, one), shape) for one in state["each"])
+        return np.column_stack([self.margin(scores) for scores in each])

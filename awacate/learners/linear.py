@@ -1,0 +1,138 @@
+"""Learners whose score is a weighted sum of the features."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, TypeAlias
+
+import attrs
+import numpy as np
+from numpy.random import Generator
+from scipy.sparse import csr_array
+
+from awacate.components.component import State
+from awacate.components.options import option
+from awacate.matrices import Array, Matrix, Rows, dense
+from awacate.matrices.checks import checked
+
+from .base import Learner, Meaning
+from .problems import Problems
+
+Weights: TypeAlias = tuple[Array, Array]
+"""Weights, terms by classes, and a bias for each class."""
+
+
+@attrs.frozen
+class LinearLearner(Learner):
+    """A learner that defines only `weights`. Scoring, storage and explanations follow from them."""
+
+    max_weights: int = option(
+        1 << 25,
+        "Beyond this many weights (terms times classes), keep only each class's strongest.",
+        minimum=1,
+    )
+
+    @abstractmethod
+    def weights(self, X: Matrix, y: Array, rng: Generator) -> Weights:
+        """The weights, terms by classes, and each class's bias."""
+
+    def inputs(self, X: Matrix) -> Matrix:
+        """What the weights are learnt from and applied to, if not the rows as they come."""
+        return X
+
+    def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
+        weights, bias = self.weights(self.inputs(X), y, rng)
+        classes = int(y.max()) + 1
+        weights = checked(self, "weights", weights, (X.shape[1], classes))
+        bias = checked(self, "weights", bias, (classes,))
+        return self._stored([(weights, bias)], X.shape[1], classes)
+
+    def score(self, X: Matrix, state: State) -> Array:
+        X = self.inputs(X)
+        scores = dense(X @ state["weights"])
+        if "usual" in state:
+            scores = scores + np.outer(X.sum(axis=1), state["usual"])
+        return np.asarray(scores + state["bias"])
+
+    def score_problems(self, X: Matrix, state: State) -> Array:
+        return super().score_problems(X, state) if "each" in state else self.score(X, state)
+
+    def _stored(self, parts: Iterable[Weights], terms: int, classes: int) -> State:
+        """Join weights that come a few classes at a time."""
+        if terms * classes > self.max_weights:
+            # A stored entry takes twice the room, and is slower to apply.
+            return _strongest(parts, terms, max(1, self.max_weights // (4 * classes)))
+        weights, bias, start = np.empty((terms, classes), np.float32), np.empty(classes), 0
+        for some_weights, some_bias in parts:
+            span = slice(start, start + len(some_bias))
+            weights[:, span], bias[span], start = some_weights, some_bias, span.stop
+        return {"weights": weights, "bias": bias}
+
+
+@attrs.frozen
+class BlockwiseLearner(LinearLearner):
+    """A linear learner that reads blocks of rows and solves many problems in one pass.
+
+    If a subclass overrides a method that the single pass would skip, it is not taken.
+    """
+
+    gives: ClassVar[Meaning] = "margin"
+
+    @abstractmethod
+    def _class_weights(self, rows: Rows, classes: Problems, rng: Generator) -> Iterator[Weights]:
+        """The weights of the classes, a few at a time. Problem c is class c against the rest."""
+
+    @abstractmethod
+    def _problem_weights(self, rows: Rows, problems: Problems, rng: Generator) -> Iterator[Weights]:
+        """The weights that give each problem's margin, a few at a time."""
+
+    def weights(self, X: Matrix, y: Array, rng: Generator) -> Weights:
+        parts = self._class_weights(Rows.of(X), Problems.each_against_the_rest(y), rng)
+        weights, biases = zip(*parts, strict=True)
+        return np.hstack(weights), np.concatenate(biases)
+
+    def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
+        if self.overrides(BlockwiseLearner, "fit", "weights"):
+            return super().fit_rows(rows, y, rng)
+        classes = Problems.each_against_the_rest(y)
+        parts = self._class_weights(rows.map(self.inputs), classes, rng)
+        return self._stored(parts, rows.shape[1], len(classes))
+
+    def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
+        if self.overrides(BlockwiseLearner, "fit", "weights", "score", "margin"):
+            return super().fit_problems(rows, problems, rng)
+        parts = self._problem_weights(rows.map(self.inputs), problems, rng)
+        return self._stored(parts, rows.shape[1], len(problems))
+
+
+def _strongest(parts: Iterable[Weights], terms: int, most: int) -> State:
+    """Store each class as its usual weight, and the `most` largest departures from it."""
+    rows, values, usual, biases = [], [], [], []
+    for weights, bias in parts:
+        biases.append(bias)
+        for column in weights.T:
+            usual.append(np.median(column[:: max(1, terms // 1024)]))
+            kept = np.flatnonzero(column != usual[-1]).astype(np.int32)
+            departures = (column[kept] - usual[-1]).astype(np.float32)
+            if len(kept) > most:
+                largest = np.argpartition(np.abs(departures), -most)[-most:]
+                kept, departures = kept[largest], departures[largest]
+            rows.append(kept)
+            values.append(departures)
+    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    by_class = csr_array(
+        (np.concatenate(values), np.concatenate(rows), offsets), (len(rows), terms)
+    )
+    return {"weights": by_class.T.tocsr(), "usual": np.array(usual), "bias": np.concatenate(biases)}
+
+
+def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """For a few problems at a time: the sum of each side's rows, then each side's size.
+
+    The positive side comes first. Sums are problems by terms, and sizes problems by one.
+    """
+    everything = rows.totals()
+    for span in rows.spans(len(problems)):
+        signs = problems.signs(span)
+        positive = rows.totals(signs > 0)
+        negative = np.maximum(everything - positive, 0) if signs.all() else rows.totals(signs < 0)
+        yield positive, negative, (signs > 0).sum(0)[:, None], (signs < 0).sum(0)[:, None]

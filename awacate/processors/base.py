@@ -1,0 +1,87 @@
+"""The interface of processors."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+
+from awacate.components.component import Component, State
+from awacate.components.errors import PluginError
+from awacate.components.options import option
+from awacate.text import Batch, Folding, Terms, Vectors
+from awacate.text.keys import Keys, run_keys, string_keys
+from awacate.text.strings import Strings
+
+Block: TypeAlias = Terms | Vectors
+
+
+@attrs.frozen
+class DocumentProcessor(Component, kind="processor"):
+    """Turns texts into named blocks of features.
+
+    Most processors define only `terms`. It is called once for each distinct word of a batch, so
+    plain Python is fast enough. Others override `process`, and `fit` if they learn anything.
+    """
+
+    @property
+    def uses_language(self) -> bool:
+        """Whether each batch must be of one language. If not, `batch.language` is `und`."""
+        return True
+
+    def terms(self, word: str, language: str) -> Sequence[str]:
+        """The terms that stand for `word`, which is normalised and case-folded."""
+        raise PluginError(f"{self.title} must define terms(word, language) or process.")
+
+    def fit(self, batches: Iterable[Batch]) -> State:
+        """Learn from the training texts. `batches` can be read more than once."""
+        return {}
+
+    def process(self, batch: Batch, state: State) -> Sequence[Block]:
+        """The batch's blocks: the same names, in the same order, for every batch."""
+        folding = self.folding(batch.language)
+        terms = [self.terms(word, batch.language) if word else () for word in batch.words(folding)]
+        return [self.word_block(batch, folding, self.keys_of(terms))]
+
+    def folding(self, language: str | None) -> Folding:
+        """How words are folded before anything else is done to them."""
+        return Folding(language)
+
+    def keys_of(self, terms: Sequence[Sequence[str]]) -> Keys:
+        """The keys of each distinct word's terms."""
+        try:
+            if str in set(map(type, terms)):
+                raise TypeError("it returned a bare string")
+            offsets = np.cumsum([0, *map(len, terms)], dtype=np.uint32)
+            return Keys(offsets, string_keys(Strings.of(list(chain.from_iterable(terms)))))
+        except TypeError as error:
+            raise PluginError(f"{self.title} must give a list of strings: {error}.") from error
+
+    def word_block(self, batch: Batch, folding: Folding, keys: Keys) -> Terms:
+        """The block `words`. Where a script has no spaces, pairs of clusters count as words."""
+        return Terms("words", keys, cluster_runs(batch, folding, 2, 2))
+
+
+@attrs.frozen
+class WordProcessor(DocumentProcessor):
+    """The options that the built-in processors share."""
+
+    drop_digits: bool = option(False, "Remove digits from words, and so numbers altogether.")
+    fold_accents: bool = option(False, "Remove accents from Latin, Greek and Cyrillic letters.")
+
+    def folding(self, language: str | None) -> Folding:
+        return Folding(
+            language if self.uses_language else None, self.drop_digits, self.fold_accents
+        )
+
+    @property
+    def uses_language(self) -> bool:
+        return False
+
+
+def cluster_runs(batch: Batch, folding: Folding, shortest: int, longest: int) -> Keys | None:
+    """The runs of clusters in scripts without spaces, if the batch has any."""
+    if longest < shortest or not batch.tokens.joined.any():
+        return None
+    return run_keys(batch.word_keys(folding), batch.tokens, shortest, longest, joined_only=True)

@@ -1,0 +1,37 @@
+"""Character n-grams."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from awacate.components.component import State
+from awacate.components.options import option
+from awacate.text import Batch, Terms
+from awacate.text.keys import ngram_keys, running_ngram_keys
+
+from .base import Block, WordProcessor, cluster_runs
+
+
+@attrs.frozen
+class CharNgrams(WordProcessor, name="char-ngrams"):
+    """Each run of characters is a term, with a blank before and after each word.
+
+    Within words, a word too short for an n-gram stays whole. Scripts without spaces give runs of
+    their clusters instead, each one shorter, as a cluster says more than a letter.
+    """
+
+    sizes: tuple[int, int] = option(
+        (3, 5), "The fewest and the most characters.", minimum=1, maximum=12, ascending=True
+    )
+    across_words: bool = option(False, "Let n-grams run on into the next word.")
+    min_documents: int = option(1, "Learn only n-grams found in this many documents.", minimum=1)
+
+    def process(self, batch: Batch, state: State) -> Sequence[Block]:
+        folding = self.folding(batch.language)
+        words, (shortest, longest) = batch.strings(folding), self.sizes
+        if self.across_words:
+            running = running_ngram_keys(words, batch.tokens, shortest, longest)
+            return [Terms("char-ngrams", None, running, self.min_documents)]
+        of_words = ngram_keys(words, shortest, longest)
+        of_tokens = cluster_runs(batch, folding, max(2, shortest - 1), longest - 1)
+        return [Terms("char-ngrams", of_words, of_tokens, self.min_documents)]

@@ -1,0 +1,76 @@
+"""Stop words and Snowball stems."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+
+import attrs
+import Stemmer
+
+from awacate.components.component import State
+from awacate.components.options import WordList, option
+from awacate.corpus import language_code
+from awacate.text import Batch
+from awacate.text.keys import Keys, string_keys
+from awacate.text.strings import Strings
+
+from .base import Block, WordProcessor
+
+# Codes that Snowball knows by another name. It takes the other ISO 639-1 codes as they are.
+_SNOWBALL_NAMES = {"nb": "no", "nn": "no", "arb": "ar", "arz": "ar", "ary": "ar"}
+
+
+@attrs.frozen
+class Stems(WordProcessor, name="stems"):
+    """Drops function words and stems the rest, by the rules of the document's language.
+
+    Words stay as they are in a language that Snowball has no stemmer for.
+    """
+
+    language: str | None = option(None, "Treat every document as being in this language.")
+    function_words: bool = option(True, "Drop the language's articles, pronouns and the like.")
+    stop_words: WordList = option((), "More words to drop: a list, or a file of them.")
+
+    @property
+    def uses_language(self) -> bool:
+        return self.language is None
+
+    def terms(self, word: str, language: str) -> Sequence[str]:
+        """The word's stem. Stop words never come here."""
+        return _stems([word], language)
+
+    def fit(self, batches: Iterable[Batch]) -> State:
+        # The model keeps the lists, so that it reads texts the same way if they ever change.
+        return {"function_words": _function_words() if self.function_words else {}}
+
+    def process(self, batch: Batch, state: State) -> Sequence[Block]:
+        language = (self.language and language_code(self.language)) or batch.language
+        folding = attrs.evolve(self.folding(language), language=language)
+        # Stemmers need the accents, so they are folded afterwards.
+        spelling = attrs.evolve(folding, fold_accents=False)
+        listed = state["function_words"].get(_SNOWBALL_NAMES.get(language, language), "")
+        dropped = set(spelling(" ".join([listed, *self.stop_words])).split())
+        words = ["" if word in dropped else word for word in batch.words(spelling)]
+        if self.overrides(Stems, "terms"):
+            terms = [
+                list(map(folding, self.terms(word, language))) if word else () for word in words
+            ]
+            return [self.word_block(batch, folding, self.keys_of(terms))]
+        stems = Strings.from_lines(folding("\n".join(["", *_stems(words, language), ""])))
+        return [self.word_block(batch, folding, Keys.one_each(string_keys(stems)))]
+
+
+def _stems(words: list[str], language: str) -> list[str]:
+    try:
+        # A stemmer is not thread-safe, and costs less than a microsecond to make.
+        stemmer = Stemmer.Stemmer(_SNOWBALL_NAMES.get(language, language), 0)
+    except (KeyError, UnicodeError):
+        return words
+    stems: list[str] = stemmer.stemWords(words)
+    return stems
+
+
+@cache
+def _function_words() -> dict[str, str]:
+    lists = sorted(files(__package__).joinpath("function_words").iterdir(), key=str)
+    return {file.name.removesuffix(".txt"): file.read_text("utf-8") for file in lists}

@@ -1,0 +1,53 @@
+"""Several processors side by side."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from awacate.components.component import State
+from awacate.components.errors import ConfigError
+from awacate.components.options import option
+from awacate.text import Batch
+
+from .base import Block, DocumentProcessor
+from .char_ngrams import CharNgrams
+from .phrases import Phrases
+from .words import Words
+
+
+@attrs.frozen
+class Union(DocumentProcessor, name="union"):
+    """The blocks of several processors. Each is selected and weighted by itself."""
+
+    parts: tuple[DocumentProcessor, ...] = option(
+        (Words(), Phrases(), CharNgrams()), "The processors."
+    )
+    scales: tuple[float, ...] = option((), "A factor for each part, if not 1 for all.", above=0)
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        if not self.parts or len(self.scales) not in (0, len(self.parts)):
+            raise ConfigError(
+                "a union needs at least one part, and no scales or one for each part."
+            )
+
+    @property
+    def uses_language(self) -> bool:
+        return any(part.uses_language for part in self.parts)
+
+    def fit(self, batches: Iterable[Batch]) -> State:
+        return {"parts": [part.fit(batches) for part in self.parts]}
+
+    def process(self, batch: Batch, state: State) -> Sequence[Block]:
+        blocks: list[Block] = []
+        times = Counter[str]()
+        for number, part in enumerate(self.parts):
+            scale = self.scales[number] if self.scales else 1.0
+            for block in part.process(batch, state["parts"][number]):
+                times[block.name] += 1
+                if scale != 1 or times[block.name] > 1:
+                    name = block.name + "+" * (times[block.name] - 1)
+                    block = attrs.evolve(block, name=name, scale=block.scale * scale)
+                blocks.append(block)
+        return blocks

@@ -1,0 +1,12 @@
+"""Selectors keep the terms that say most about the labels."""
+
+from typing import TYPE_CHECKING
+
+from awacate.components.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from .base import Contingency as Contingency
+    from .base import FeatureSelector as FeatureSelector
+    from .chi2 import ChiSquare as ChiSquare
+else:
+    __getattr__ = lazy_exports(__file__, __name__)

@@ -1,0 +1,57 @@
+import attrs
+import pytest
+
+import awacate
+
+FRENCH = "Le conseil municipal a voté hier soir le budget de la ville pour l'année prochaine."
+SPANISH = "El ayuntamiento aprobó ayer el presupuesto de la ciudad."
+BASQUE = "Udalak hiriko aurrekontua onartu zuen atzo."
+
+
+@pytest.fixture(params=["pretrained", "declared", "undeclared"])
+def identify(request, model, news):
+    if request.param == "undeclared":
+        model = awacate.CategorisationSystem().train(attrs.evolve(d, language=None) for d in news)
+        assert model.languages == {"es": 120, "eu": 120}
+    return awacate.identify if request.param == "pretrained" else model.identify
+
+
+def test_fitted_and_other_languages_are_named(identify):
+    others = [
+        FRENCH,
+        "球队昨天赢得了比赛的冠军",
+        "The council passed the city's budget last night.",
+    ]
+    assert identify([SPANISH, BASQUE, *others]) == ["es", "eu", "fr", "zh", "en"]
+
+
+def test_capitals_change_nothing(identify):
+    assert identify(["LE CONSEIL VOTE LE BUDGET DE LA VILLE", BASQUE.upper()]) == ["fr", "eu"]
+
+
+def test_what_has_no_words_is_undetermined(identify):
+    texts = ["2031-04-05 18:30", "?!", "https://news.example/el-mundo/hoy", "", SPANISH]
+    assert identify(texts) == ["und"] * 4 + ["es"]
+
+
+def test_a_foreign_opening_does_not_decide_a_long_text(identify, news):
+    body = " ".join(d.text for d in news[:60] if d.language == "eu")
+    assert identify([f"{SPANISH * 8} {body}"]) == ["eu"]
+
+
+def test_a_declared_language_is_believed(model):
+    assert model.classify([awacate.Document(SPANISH, language="eu")])[0].language == "eu"
+
+
+def test_a_language_that_pretrained_lacks_is_learnt_from_its_declaration(corpora):
+    def read(split):
+        documents = awacate.read_corpus(corpora / "masakha10" / f"{split}.jsonl")
+        return [d for d in documents if d.fields["true_language"] in ("rn", "so")]
+
+    train = [attrs.evolve(d, language=d.fields["true_language"]) for d in read("train")]
+    model = awacate.CategorisationSystem(processor="words").train(train)
+    test = read("test")
+    right = sum(
+        a == d.fields["true_language"] for a, d in zip(model.identify(test), test, strict=True)
+    )
+    assert right / len(test) > 0.99
