@@ -1,0 +1,11 @@
+"""Splits, measures and comparisons."""
+
+from typing import TYPE_CHECKING
+
+from awacate.components.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from .base import Evaluator as Evaluator
+    from .holdout import Holdout as Holdout
+else:
+    __getattr__ = lazy_exports(__file__, __name__)

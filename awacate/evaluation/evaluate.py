@@ -1,0 +1,70 @@
+"""Tests a model on labelled documents, or a system on splits of them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+from numpy.random import default_rng
+
+from awacate.components import hooks
+from awacate.components.errors import CorpusError, counted, few
+from awacate.components.options import build
+from awacate.corpus import Document, as_documents
+from awacate.system.labels import has_answer, is_multi_label, label_key
+from awacate.system.model import Model
+from awacate.system.system import CategorisationSystem
+
+from .measures import Evaluation, Outcome
+
+
+def evaluate(
+    model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None
+) -> Evaluation:
+    """Compare the model's labels with the documents' own. Every labelled document counts."""
+    tested = with_labels(as_documents(documents, labels), model.multi_label)
+    spellings = {label_key(label): label for label in model.labels}
+    spelt = {
+        label: spellings.setdefault(label_key(label), label)
+        for label in dict.fromkeys(label for document in tested for label in document.labels or ())
+    }
+    if unseen := list(spellings.values())[len(model.labels) :]:
+        hooks.notice(f"The model never saw {few(unseen)}, so those documents count as mistakes.")
+    outcomes = []
+    with hooks.stage("Classifying", len(tested)) as advance:
+        for batch, predictions in model.stream([tested]):
+            for document, found in zip(batch, predictions, strict=True):
+                truth = tuple(dict.fromkeys(spelt[label] for label in document.labels or ()))
+                outcomes.append(
+                    Outcome(found.id, truth, tuple(found.labels), found.scores, found.language)
+                )
+            advance(len(batch))
+    return Evaluation(outcomes)
+
+
+def validate(
+    system: CategorisationSystem, documents: Iterable[Any], labels: Iterable[Any] | None = None
+) -> list[Evaluation]:
+    """Train and test on each split of the system's evaluator. Everything is learnt anew in each."""
+    settings, corpus = system.settings, as_documents(documents, labels)
+    # Settled on the whole corpus, so that every split agrees.
+    multi_label = is_multi_label(corpus, settings.labels)
+    settled = attrs.evolve(settings, labels="multi" if multi_label else "single")
+    system, corpus = CategorisationSystem.from_settings(settled), with_labels(corpus, multi_label)
+    evaluator = build("evaluator", settings.evaluator or "holdout")
+    return [
+        evaluate(system.train([corpus[n] for n in train]), [corpus[n] for n in test])
+        for train, test in evaluator.splits(corpus, default_rng(settings.seed))
+    ]
+
+
+def with_labels(documents: Sequence[Document], multi_label: bool) -> list[Document]:
+    """The documents whose right answer is known."""
+    known = [document for document in documents if has_answer(document, multi_label)]
+    if not known:
+        raise CorpusError(
+            f"found no label in {counted(len(documents), 'document')}, so there is nothing to "
+            "compare with. Name the field that holds them with --label-field."
+        )
+    if left_out := len(documents) - len(known):
+        hooks.notice(f"Left out of the evaluation: {counted(left_out, 'document')} with no label.")
+    return known

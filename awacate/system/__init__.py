@@ -1,0 +1,1 @@
+"""Wires the stages together: configuration, training, the trained model and its file."""

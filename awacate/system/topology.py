@@ -1,0 +1,89 @@
+"""Says which processor and which classifier a document's language gets. It does nothing else."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+
+from awacate.components import hooks
+from awacate.components.component import State
+from awacate.components.errors import counted
+from awacate.corpus import UNDETERMINED
+from awacate.matrices import Array
+
+from .classifier import Classifier
+from .features import Features
+from .labels import Labelled
+from .settings import Settings
+
+POOLED = "pooled"
+"""The classifier over every language. It serves those that have none of their own."""
+FEWEST_DOCUMENTS = 10
+"""A language needs this many training documents for a classifier of its own."""
+
+
+@attrs.frozen(eq=False)
+class Topology:
+    settings: Settings
+
+    def classifier(self, route: str) -> Classifier:
+        settings = self.settings
+        if route != POOLED:
+            return Classifier(Features(settings.language.get(route, settings.stages), {}, False))
+        own = {code: stages.processor for code, stages in settings.language.items()}
+        return Classifier(Features(settings.stages, own, settings.topology == "neutral"))
+
+    def fit(self, corpus: Labelled, languages: Sequence[str]) -> State:
+        """Each classifier's state, by the language that it serves."""
+        routes = {POOLED: list(range(len(languages)))}
+        if self.settings.topology == "per-language":
+            routes |= self._own_routes(corpus, languages)
+        return {
+            route: self.classifier(route).fit(
+                corpus.take(np.array(numbers)),
+                [languages[number] for number in numbers],
+                self.settings.max_terms,
+                default_rng(self.settings.seed),
+            )
+            for route, numbers in routes.items()
+        }
+
+    def score(
+        self, texts: Sequence[str], languages: Sequence[str], state: State, labels: int
+    ) -> Array:
+        """Texts by labels, each from its language's classifier."""
+        if len(state) == 1:
+            return self.classifier(POOLED).score(texts, languages, state[POOLED], labels)
+        scores = np.empty((len(texts), labels))
+        for route, numbers in numbers_by([self.route(code, state) for code in languages]).items():
+            own = [texts[n] for n in numbers], [languages[n] for n in numbers]
+            scores[numbers] = self.classifier(route).score(*own, state[route], labels)
+        return scores
+
+    def route(self, language: str, state: State) -> str:
+        return language if language in state else POOLED
+
+    def _own_routes(self, corpus: Labelled, languages: Sequence[str]) -> dict[str, list[int]]:
+        routes, pooled = {}, []
+        for language, numbers in sorted(numbers_by(languages).items()):
+            labels = len(np.unique(corpus.labels[np.array(numbers)].indices))
+            if language == UNDETERMINED or len(numbers) < FEWEST_DOCUMENTS or labels < 2:
+                sizes = f"{counted(len(numbers), 'document')}, {counted(labels, 'label')}"
+                pooled.append(f"{language} ({sizes})")
+            elif len(numbers) < len(languages) or language in self.settings.language:
+                routes[language] = numbers
+        if pooled:
+            hooks.notice(
+                f"Served by the classifier over all languages, for want of {FEWEST_DOCUMENTS} "
+                f"documents and two labels: {', '.join(pooled)}."
+            )
+        return routes
+
+
+def numbers_by(keys: Sequence[str]) -> dict[str, list[int]]:
+    numbers = defaultdict(list)
+    for number, key in enumerate(keys):
+        numbers[key].append(number)
+    return numbers
