@@ -1,0 +1,3 @@
+from awacate.cli import main
+
+main()

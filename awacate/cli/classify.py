@@ -1,0 +1,99 @@
+"""`awacate classify` and `awacate identify`: a result for each input, as it comes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .options import format_option, jobs_option, reading_options, text_option
+
+if TYPE_CHECKING:
+    from awacate import Document
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL", type=Path)
+@click.argument("inputs", metavar="[INPUT...|-]", nargs=-1)
+@text_option
+@format_option
+@click.option(
+    "--top", type=click.IntRange(0), default=5, metavar="N", help="Scores to show.  [default: 5]"
+)
+@jobs_option
+@reading_options
+def classify(
+    model_file: Path,
+    inputs: tuple[str, ...],
+    texts: tuple[str, ...],
+    output_format: str | None,
+    top: int,
+    **reading: Any,
+) -> None:
+    """File documents under the model's categories.
+
+    INPUT is a file or a folder. `-` is standard input, with one text a line.
+    """
+    from awacate import load
+
+    from .results import writing
+
+    streams = _streams(inputs, texts, reading)
+    model = load(model_file)
+    with writing(output_format, "Classifying") as write:
+        for chunks in streams:
+            for documents, predictions in model.stream(chunks, top=top):
+                write(documents, [prediction.to_dict() for prediction in predictions])
+
+
+@click.command()
+@click.argument("inputs", metavar="[INPUT...|-]", nargs=-1)
+@text_option
+@click.option(
+    "--model", "model_file", type=Path, metavar="MODEL", help="Use this model's own identifier."
+)
+@format_option
+@jobs_option
+@reading_options
+def identify(
+    inputs: tuple[str, ...],
+    texts: tuple[str, ...],
+    model_file: Path | None,
+    output_format: str | None,
+    **reading: Any,
+) -> None:
+    """Say which language each document is in, whatever it declares."""
+    import awacate
+
+    from .results import writing
+
+    streams = _streams(inputs, texts, reading)
+    identify_all = awacate.load(model_file).identify if model_file else awacate.identify
+    with writing(output_format, "Identifying") as write:
+        for documents in (chunk for chunks in streams for chunk in chunks):
+            found = zip(documents, identify_all(documents), strict=True)
+            write(documents, [{"id": document.id, "language": code} for document, code in found])
+
+
+def _streams(
+    inputs: Sequence[str], texts: Sequence[str], reading: dict[str, Any]
+) -> Iterable[Iterable[Sequence[Document]]]:
+    """Lists of documents, in runs that may be read ahead.
+
+    A pipe is never read ahead: whoever writes to it may be waiting for an answer.
+    """
+    from awacate.corpus import ReadOptions, as_documents, stream_documents
+
+    if texts and inputs:
+        raise click.UsageError("Give --text or inputs, not both.")
+    if texts:
+        return [[as_documents(texts)]]
+    if not inputs and sys.stdin.isatty():
+        raise click.UsageError("Nothing to read. Give a file, a folder, --text TEXT, or -.")
+    chunks: Iterator[Sequence[Document]] = stream_documents(inputs or ["-"], ReadOptions(**reading))
+    if inputs and all(Path(name).is_file() or Path(name).is_dir() for name in inputs):
+        return [chunks]
+    return ([chunk] for chunk in chunks)

@@ -1,0 +1,105 @@
+"""The `awacate` command: its subcommands, and how every run starts and ends."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from awacate.components.errors import AwacateError
+
+from .classify import classify, identify
+from .components import config, plugins
+from .demo import demo
+from .evaluate import evaluate
+from .train import train
+
+
+class Commands(click.Group):
+    """Asks plugins for their commands only when those are wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._add_plugin_commands()
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._add_plugin_commands()
+        return super().get_command(ctx, cmd_name)
+
+    def _add_plugin_commands(self) -> None:
+        from awacate.components import hooks
+
+        hooks.manager().hook.awacate_commands(group=self)
+
+
+def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) -> None:
+    for file in files:
+        from awacate.components.loose import load_file
+
+        load_file(file)
+
+
+@click.group(
+    "awacate",
+    cls=Commands,
+    commands=[demo, train, classify, evaluate, identify, config, plugins],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "--plugin",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE.py",
+    expose_value=False,
+    is_eager=True,
+    callback=_load_plugins,
+    help="Run this file, and make its named components available.",
+)
+@click.version_option(package_name="awacate", message="%(prog)s %(version)s")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """Learn from labelled documents in any mix of languages, and file new ones.
+
+    New here? Run `awacate demo`.
+    """
+    from .progress import reporting
+
+    context.with_resource(reporting())
+
+
+def main() -> None:
+    # Imports and documents make many objects and few cycles: collect less often.
+    gc.set_threshold(200_000)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # As an exception, so that half-written files are removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    sys.exit(_run())
+
+
+def _run() -> int:
+    from .terminal import printable
+
+    try:
+        with cli.make_context("awacate", sys.argv[1:]) as context:
+            cli.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # As in `awacate classify ... | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (AwacateError, OSError) as error:
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        return 2
+    return 0

@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FIELDS = {
+    "label": "the labels",
+    "id": "the id",
+    "language": "the language",
+    "date": "the date",
+    "group": "the group, which no split may part",
+}
+
+
+def reading_options(command: F) -> F:
+    """The fields of `ReadOptions`, which reach the command as keywords."""
+    options = [
+        click.option("--input-format", metavar="NAME", help="The reader, if the file hides it."),
+        click.option(
+            "--text-field",
+            multiple=True,
+            metavar="FIELD",
+            help="The field with the text, by name or by position from 1. Several are joined.",
+        ),
+        *(
+            click.option(f"--{name}-field", metavar="FIELD", help=f"The field with {what}.")
+            for name, what in _FIELDS.items()
+        ),
+        click.option("--label-separator", metavar="TEXT", help="What parts the labels of a cell."),
+        click.option("--encoding", metavar="NAME", help="The encoding, if it is misread."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _use_jobs(context: click.Context, option: Any, count: int | None) -> None:
+    if count:
+        from awacate.components.threads import using_jobs
+
+        context.with_resource(using_jobs(count))
+
+
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    expose_value=False,
+    callback=_use_jobs,
+    help="Threads to use.  [default: one for each CPU]",
+)
+set_option = click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Change one setting, as in learner.use=naive-bayes.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "jsonl", "csv"], case_sensitive=False),
+    help="[default: table on a terminal, jsonl in a pipe]",
+)
+text_option = click.option("--text", "texts", multiple=True, help="A text, in place of a file.")

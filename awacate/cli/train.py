@@ -1,0 +1,47 @@
+"""`awacate train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from awacate.components.errors import counted
+
+from .options import jobs_option, reading_options, set_option
+from .terminal import tell
+
+
+@click.command()
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option(
+    "--output", "-o", required=True, type=Path, metavar="MODEL", help="The model file to write."
+)
+@click.option(
+    "--config", default="default", metavar="PRESET|FILE.toml", help="[default: the preset default]"
+)
+@set_option
+@jobs_option
+@reading_options
+def train(
+    corpora: tuple[str, ...], output: Path, config: str, changes: tuple[str, ...], **reading: Any
+) -> None:
+    """Learn from labelled documents, and write a model.
+
+    CORPUS is a file, or a folder with a folder for each label.
+    """
+    from awacate import CategorisationSystem, read_corpus
+    from awacate.components import hooks
+    from awacate.components.files import check_writable
+
+    check_writable(output, [*corpora, config])
+    system = CategorisationSystem.from_config(config, *changes)
+    with hooks.stage("Reading"):
+        documents = read_corpus(*corpora, **reading)
+    model = system.train(documents)
+    model.save(output)
+    kind = "multi-label" if model.multi_label else "single-label"
+    learnt = counted(sum(model.languages.values()), "document")
+    tell(f"Learnt {counted(len(model.labels), 'label')} from {learnt} ({kind}).")
+    if list(model.languages) != ["und"]:
+        tell(f"Languages: {', '.join(f'{code} {n:,}' for code, n in model.languages.items())}.")
+    tell(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")
