@@ -32,8 +32,8 @@ def language_code(declared: str) -> str | None:
     if names_no_language(declared):
         return None
     without_region = re.split(r"[-_]| ?\(", declared)[0]
-    spellings = (declared.lower(), declared, declared.title())
-    spellings += (without_region.lower(), without_region.title())
+    spellings = [declared.lower(), declared, declared.title()]
+    spellings += [without_region.lower(), without_region.title()]
     return next(filter(None, map(_look_up, spellings)), None)
 
 

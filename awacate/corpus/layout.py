@@ -67,7 +67,7 @@ def _layout(head: Sequence[str], separator: str, options: ReadOptions) -> Layout
 def _header(rows: dict[int, list[str]], names: set[str]) -> tuple[int, int]:
     """The line of the header, which may be below a title, and how many names in it are known."""
     usual_width = Counter(map(len, rows.values())).most_common(1)[0][0]
-    candidates = []
+    candidates: list[tuple[int, bool, int]] = []
     for line, row in rows.items():
         cells = [cell for cell in row if len(cell) <= _LONGEST_NAME]
         known = sum(bool(usual_role(cell)) or simplified(cell) in names for cell in cells)
