@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from .corpus import read_corpus as read_corpus
     from .decisions.base import Decision as Decision
     from .decomposers.base import Decomposer as Decomposer
+    from .distances.base import Distance as Distance
     from .evaluation.base import Evaluator as Evaluator
+    from .evaluation.comparison import compare as compare
     from .evaluation.evaluate import evaluate as evaluate
     from .evaluation.evaluate import validate as validate
     from .evaluation.measures import Evaluation as Evaluation

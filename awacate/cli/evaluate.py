@@ -16,31 +16,67 @@ from .terminal import percent, table
 if TYPE_CHECKING:
     from awacate import Evaluation
 
+_WIDEST_MATRIX = 25
+
 
 @click.command()
 @click.argument("model_file", metavar="MODEL", type=Path)
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option(
+    "--beta", type=click.FloatRange(0, 1000), default=1.0, metavar="B", help="Also give F-beta."
+)
+@click.option("--confusion", is_flag=True, help="Also print the confusion matrix.")
 @json_option
 @jobs_option
 @reading_options
-def evaluate(model_file: Path, corpora: tuple[str, ...], as_json: bool, **reading: Any) -> None:
+def evaluate(
+    model_file: Path,
+    corpora: tuple[str, ...],
+    beta: float,
+    confusion: bool,
+    as_json: bool,
+    **reading: Any,
+) -> None:
     """Measure a model on labelled documents that it was not trained on."""
     import awacate
 
     model = awacate.load(model_file)
     evaluation = awacate.evaluate(model, awacate.read_corpus(*corpora, **reading))
     if as_json:
-        click.echo(json.dumps(evaluation.to_dict(), indent=2, ensure_ascii=False))
+        click.echo(json.dumps(evaluation.to_dict(beta), indent=2, ensure_ascii=False))
     else:
-        click.echo("\n\n".join(part(evaluation) for part in (by_category, by_language, headline)))
+        parts = [by_category(evaluation, beta), by_language(evaluation), headline(evaluation)]
+        click.echo("\n\n".join([_confusion(evaluation), *parts] if confusion else parts))
 
 
-def by_category(evaluation: Evaluation) -> str:
+def by_category(evaluation: Evaluation, beta: float) -> str:
+    betas = list(dict.fromkeys([1.0, beta]))
     rows = [
-        [label, c.tp + c.fn, *map(percent, (c.precision, c.recall, c.f1)), c.tp, c.fp, c.fn]
+        [
+            label,
+            c.tp + c.fn,
+            *map(percent, (c.precision, c.recall, *map(c.f, betas))),
+            percent(evaluation.breakevens[label]) if label in evaluation.breakevens else "-",
+            *(f"{c.error:.4f}", c.tp, c.fp, c.fn, c.tn),
+        ]
         for label, c in evaluation.categories.items()
     ]
-    return table(rows, ["category", "documents", "precision", "recall", "F1", "TP", "FP", "FN"])
+    ratios = ["precision", "recall", *(f"F{beta:g}" for beta in betas), "breakeven", "error"]
+    return table(rows, ["category", "documents", *ratios, "TP", "FP", "FN", "TN"])
+
+
+def _confusion(evaluation: Evaluation) -> str:
+    """A matrix while it fits a screen, and then a list of the cells that are not empty."""
+    cells = evaluation.confusion
+    labels = [*evaluation.categories, *[None] * any(None in pair for pair in cells)]
+    if len(labels) > _WIDEST_MATRIX:
+        listed = [[a or "(none)", b or "(none)", n] for (a, b), n in cells.most_common()]
+        return table(listed, ["true", "predicted", "documents"])
+    rows = [
+        [number, true or "(none)", *(cells[true, given] or "" for given in labels)]
+        for number, true in enumerate(labels, 1)
+    ]
+    return table(rows, ["", "true \\ predicted", *(str(row[0]) for row in rows)])
 
 
 def by_language(evaluation: Evaluation) -> str:

@@ -13,6 +13,7 @@ import click
 from awacate.components.errors import AwacateError
 
 from .classify import classify, identify
+from .compare import compare
 from .components import config, plugins
 from .demo import demo
 from .evaluate import evaluate
@@ -47,7 +48,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
 @click.group(
     "awacate",
     cls=Commands,
-    commands=[demo, train, classify, evaluate, identify, config, plugins],
+    commands=[demo, train, classify, evaluate, compare, identify, config, plugins],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

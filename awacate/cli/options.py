@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -62,6 +63,9 @@ set_option = click.option(
     help="Change one setting, as in learner.use=naive-bayes.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+report_option = click.option(
+    "--report", type=Path, metavar="FILE.html", help="Also write one self-contained page."
+)
 format_option = click.option(
     "--format",
     "output_format",

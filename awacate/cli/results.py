@@ -1,6 +1,5 @@
 """Writes the results of `classify` and `identify`: as a table, JSON Lines or CSV."""
 
-import csv
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -12,6 +11,7 @@ import msgspec
 from awacate.components import hooks
 from awacate.corpus import Document
 
+from .spreadsheet import csv_lines
 from .terminal import shortened, table
 
 Record = dict[str, Any]
@@ -54,11 +54,13 @@ class _CSV:
 
     def write(self, documents: Sequence[Document], records: list[Record]) -> None:
         rows = [_cells(record) for record in records]
-        writer = csv.writer(sys.stdout)
-        if not self._started:
-            writer.writerow(rows[0])
-            self._started = True
-        writer.writerows(map(_inert, row.values()) for row in rows)
+        lines = (
+            [row.values() for row in rows]
+            if self._started
+            else [rows[0], *(r.values() for r in rows)]
+        )
+        sys.stdout.buffer.write(csv_lines(lines, first=not self._started))
+        self._started = True
 
 
 def _cells(record: Record) -> Record:
@@ -70,9 +72,3 @@ def _cells(record: Record) -> Record:
         "" if record.get("language_learnt", True) else " (not learnt)"
     )
     return cells
-
-
-def _inert(cell: str) -> str:
-    """Keep a spreadsheet from running text as a formula."""
-    is_number = cell.removeprefix("-").replace(".", "", 1).isdecimal()
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell

@@ -10,7 +10,7 @@ import attrs
 
 from . import hooks, registry
 from .errors import AwacateError, ConfigError, suggest
-from .options import SCALARS, WordList, describe, hints
+from .options import SCALARS, WordList, describe, hints, options_of
 
 HOOKS = "hooks"
 
@@ -39,7 +39,7 @@ def _described(entry: registry.Entry) -> dict[str, Any]:
     item = _item(entry.kind, entry.name, entry.package)
     try:
         cls = entry.load()
-        options = [_option(field, hints(cls).get(field.name)) for field in attrs.fields(cls)]
+        options = [_option(field, hints(cls).get(field.name)) for field in options_of(cls).values()]
     except (AwacateError, NameError) as error:
         return item | {"broken": str(error)}
     return item | {"help": inspect.cleandoc(cls.__doc__ or ""), "options": options}

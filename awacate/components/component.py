@@ -11,7 +11,7 @@ import attrs
 
 from . import registry
 from .errors import PluginError
-from .options import checked_options
+from .options import checked_options, options_of
 
 State = dict[str, Any]
 """What a component has learnt: arrays, sparse matrices, numbers, strings, bytes, lists, dicts."""
@@ -35,7 +35,7 @@ class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
 
     def __attrs_post_init__(self) -> None:
         _require_attrs(type(self))
-        given = {field.name: getattr(self, field.name) for field in attrs.fields(type(self))}
+        given = {name: getattr(self, name) for name in options_of(type(self))}
         for name, value in checked_options(type(self), given).items():
             object.__setattr__(self, name, value)
 

@@ -33,6 +33,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
 def check_writable(path: Path, inputs: Iterable[str] = ()) -> None:
     """Refuse an output that could not be written, or that is an input or lies among them."""
     target = path.resolve()

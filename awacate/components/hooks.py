@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 hookimpl = pluggy.HookimplMarker("awacate")
 _hookspec = pluggy.HookspecMarker("awacate")
+_quiet = ContextVar("quiet", default=False)
 
 
 class Hooks:
@@ -104,8 +106,20 @@ def as_read(documents: Sequence[Document]) -> Sequence[Document]:
     return documents
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Drop the notices of a rehearsal, which would only repeat or contradict the real ones."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
+
+
 def notice(message: str) -> None:
     """Tell the user something: through the hook if anyone listens, else through logging."""
+    if _quiet.get():
+        return
     hook = manager().hook.awacate_notice
     if hook.get_hookimpls():
         hook(message=message)

@@ -81,7 +81,7 @@ def build(kind: str, table: Any, where: str = "") -> Any:
         missing = ", ".join(sorted(cls.__abstractmethods__))
         raise ConfigError(f"{where}.use: {cls.__name__} must define {missing}.")
     given = {key: value for key, value in table.items() if key != "use"}
-    for field in attrs.fields(cls):
+    for field in options_of(cls).values():
         if field.default is attrs.NOTHING and field.name not in given:
             raise ConfigError(f"{where}.{field.name} has no default. Give it a value.")
     return cls(**checked_options(cls, given, where))
@@ -93,7 +93,7 @@ def describe(value: Any, *, qualified: bool = False) -> Any:
         entry = registry.entry_of(type(value))
         shared = sum(other.name == entry.name for other in registry.entries(entry.kind)) > 1
         use = f"{entry.package}:{entry.name}" if qualified or shared else entry.name
-        fields = attrs.fields(type(value))
+        fields = options_of(type(value)).values()
         # TOML has no null: an option that is unset by default is left out, else it is "none".
         value = {"use": use} | {
             field.name: "none" if getattr(value, field.name) is None else getattr(value, field.name)
@@ -110,7 +110,7 @@ def describe(value: Any, *, qualified: bool = False) -> Any:
 def checked_options(cls: type[Component], given: Mapping[str, Any], where: str = "") -> Table:
     """Check values against the class's annotations and bounds, and convert them."""
     where = where or cls.__name__
-    fields = attrs.fields_dict(cls)
+    fields = options_of(cls)
     checked = {}
     for name, value in given.items():
         key = f"{where}.{name}"
@@ -134,6 +134,10 @@ def without_files() -> Iterator[None]:
         _may_read_files.reset(token)
 
 
+def options_of(cls: type) -> dict[str, attrs.Attribute[Any]]:
+    return {field.name: field for field in attrs.fields(cls) if field.init}
+
+
 @cache
 def hints(cls: type) -> dict[str, Any]:
     return typing.get_type_hints(cls, include_extras=True)
@@ -149,6 +153,8 @@ def convert(value: Any, hint: Any, key: str) -> Any:
     if origin in (typing.Union, types.UnionType):
         return _convert_any_of(value, arguments, key)
     if origin is Literal:
+        if type(value) is int and str(value) in arguments:  # As in `--set learner.vote=1`.
+            value = str(value)
         if value not in arguments:
             raise ConfigError(f"{key} cannot be {value!r}. {suggest(value, map(str, arguments))}")
         return arguments[arguments.index(value)]
@@ -186,7 +192,7 @@ def _convert_any_of(value: Any, choices: tuple[Any, ...], key: str) -> Any:
                 return convert(value, choice, key)
             except ConfigError as error:
                 errors.append(error)
-    raise errors[0]
+    raise ConfigError(" Or: ".join(map(str, errors)))
 
 
 def _convert_scalar(value: Any, hint: type, key: str) -> Any:

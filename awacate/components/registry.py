@@ -20,6 +20,7 @@ KINDS = (
     "selector",
     "weighting",
     "learner",
+    "distance",
     "decomposer",
     "decision",
     "evaluator",

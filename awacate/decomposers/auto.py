@@ -22,16 +22,22 @@ class AutoDecomposer(OneToAll, name="auto"):
     def fit(
         self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator
     ) -> State:
-        if multi_label:
+        if not multi_label:
+            learnt = learner.fit_rows(rows, labels.indices.astype(np.int64), rng)
+        elif learner.overrides(Learner, "cutoffs") and labels.shape[1] > 1:
+            learnt = learner.fit_labels(rows, labels, rng)
+        else:
             return super().fit(learner, rows, labels, multi_label, rng)
-        y = labels.indices.astype(np.int64)
-        return {"classes": labels.shape[1], "learner": learner.fit_rows(rows, y, rng)}
+        return {"classes": labels.shape[1], "cut": multi_label, "learner": learnt}
 
     def score(self, learner: Learner, X: Matrix, state: State) -> Array:
         if "classes" not in state:
             return super().score(learner, X, state)
         found = learner.score(X, state["learner"])
         scores = checked(learner, "score", found, (X.shape[0], state["classes"]))
+        if state["cut"]:
+            cutoffs = checked(learner, "cutoffs", learner.cutoffs(scores), (X.shape[0],))
+            return np.asarray(scores - cutoffs[:, None])
         if learner.gives == "log-probability":
             scores = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
             scores /= scores.sum(axis=1, keepdims=True)

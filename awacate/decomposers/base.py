@@ -10,8 +10,10 @@ from awacate.components.component import Component, State
 from awacate.components.errors import PluginError
 from awacate.learners.base import Learner
 from awacate.learners.problems import Problems, one_to_all_code
-from awacate.matrices import Array, Matrix, Rows
+from awacate.matrices import Array, Matrix, Rows, row_slices
 from awacate.matrices.checks import checked
+
+_MOST_MARGINS = 1 << 21
 
 
 @attrs.frozen
@@ -29,6 +31,11 @@ class Decomposer(Component, kind="decomposer"):
     def decode(self, margins: Array, code: Array) -> Array:
         """Documents by labels, higher is better, from documents by problems."""
 
+    @property
+    def decodes_to_margins(self) -> bool:
+        """Whether a decoded score above zero already says that a label applies."""
+        return False
+
     def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
         """Whether `score` returns probabilities."""
         return False
@@ -38,14 +45,14 @@ class Decomposer(Component, kind="decomposer"):
     ) -> State:
         """Learn `labels`, which is boolean, documents by labels. Every label has a document."""
         count = labels.shape[1]
-        code = np.asarray(self.code(count, rng))
+        code = np.asarray(self.code(count, rng)) if count > 1 else one_to_all_code(1)
         if code.ndim != 2 or len(code) != count or not np.isin(code, (-1, 0, 1)).all():
             raise PluginError(
                 f"code() of {self.title} must return +1, -1 and 0, in a row for each of the "
                 f"{count} labels."
             )
         code, own = code.astype(np.int8), code.shape[1]
-        if multi_label and not np.array_equal(code, one_to_all_code(count)):
+        if multi_label and not self.decodes_to_margins:
             code = np.hstack([code, one_to_all_code(count)])
         constants = _constant_answers(rows, Problems(labels, code))
         learnt = np.isnan(constants)
@@ -58,13 +65,16 @@ class Decomposer(Component, kind="decomposer"):
 
     def score(self, learner: Learner, X: Matrix, state: State) -> Array:
         """Documents by labels. With many labels to a document, those above zero apply."""
+        spans = row_slices(X.shape[0], len(state["constants"]), _MOST_MARGINS)
+        if len(spans) > 1:
+            return np.vstack([self.score(learner, X[span], state) for span in spans])
         learnt, code = np.isnan(state["constants"]), state["code"]
         margins = np.tile(state["constants"], (X.shape[0], 1))
         if state["learner"] is not None:
             found = learner.score_problems(X, state["learner"])
             margins[:, learnt] = checked(learner, "score", found, (X.shape[0], int(learnt.sum())))
         own = code.shape[1]
-        scores = self.decode(margins[:, :own], code)
+        scores = self.decode(margins[:, :own], code) if len(code) > 1 else margins[:, :1]
         scores = checked(self, "decode", scores, (X.shape[0], len(code)))
         return scores if own == len(learnt) else _cut(scores, (margins[:, own:] > 0).sum(axis=1))
 

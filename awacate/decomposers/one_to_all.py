@@ -13,6 +13,10 @@ from .base import Decomposer
 class OneToAll(Decomposer, name="one-to-all"):
     """One problem for each label. Its margin is the label's score."""
 
+    @property
+    def decodes_to_margins(self) -> bool:
+        return True
+
     def code(self, labels: int, rng: Generator) -> Array:
         return one_to_all_code(labels)
 

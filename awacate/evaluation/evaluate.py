@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import attrs
 from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
 from awacate.components.options import build
 from awacate.corpus import Document, as_documents
-from awacate.system.labels import has_answer, is_multi_label, label_key
+from awacate.system.labels import has_answer, label_key
 from awacate.system.model import Model
 from awacate.system.system import CategorisationSystem
 
 from .measures import Evaluation, Outcome
+
+SCORES_KEPT = 20
+"""Of each document, so that thousands of labels never make a dense table."""
 
 
 def evaluate(
@@ -31,7 +33,7 @@ def evaluate(
         hooks.notice(f"The model never saw {few(unseen)}, so those documents count as mistakes.")
     outcomes = []
     with hooks.stage("Classifying", len(tested)) as advance:
-        for batch, predictions in model.stream([tested]):
+        for batch, predictions in model.stream([tested], top=SCORES_KEPT):
             for document, found in zip(batch, predictions, strict=True):
                 truth = tuple(dict.fromkeys(spelt[label] for label in document.labels or ()))
                 outcomes.append(
@@ -46,10 +48,8 @@ def validate(
 ) -> list[Evaluation]:
     """Train and test on each split of the system's evaluator. Everything is learnt anew in each."""
     settings, corpus = system.settings, as_documents(documents, labels)
-    # Settled on the whole corpus, so that every split agrees.
-    multi_label = is_multi_label(corpus, settings.labels)
-    settled = attrs.evolve(settings, labels="multi" if multi_label else "single")
-    system, corpus = CategorisationSystem.from_settings(settled), with_labels(corpus, multi_label)
+    system = system.settled_for(corpus)
+    corpus = with_labels(corpus, system.settings.labels == "multi")
     evaluator = build("evaluator", settings.evaluator or "holdout")
     return [
         evaluate(system.train([corpus[n] for n in train]), [corpus[n] for n in test])

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
 from statistics import fmean
 from typing import Any
 
 import attrs
+import numpy as np
 
 MACRO_COVERS = "every label that is true of, or predicted for, at least one test document"
 
@@ -55,9 +58,14 @@ class Contingency:
         hits = (1 + beta**2) * self.tp
         return hits / (hits + beta**2 * self.fn + self.fp) if hits else 0.0
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, beta: float) -> dict[str, Any]:
         ratios = {name: getattr(self, name) for name in ("precision", "recall", "f1", "error")}
-        return {"documents": self.tp + self.fn, **attrs.asdict(self), **ratios}
+        return {
+            "documents": self.tp + self.fn,
+            **attrs.asdict(self),
+            **ratios,
+            "f_beta": self.f(beta),
+        }
 
 
 class Evaluation:
@@ -84,6 +92,8 @@ class Evaluation:
         self.micro = Contingency(*map(sum, zip((0, 0, 0, 0), *cells, strict=True)))
         self.micro_f1 = self.micro.f1
         self.macro_f1 = self.macro("f1")
+        self.error = self.micro.error
+        """The share of wrong decisions, with one decision for each document and category."""
 
     def __repr__(self) -> str:
         return (
@@ -95,6 +105,38 @@ class Evaluation:
         """A measure's mean over `categories`."""
         return fmean([getattr(counts, measure) for counts in self.categories.values()] or [0])
 
+    def macro_f(self, beta: float) -> float:
+        return fmean([counts.f(beta) for counts in self.categories.values()] or [0])
+
+    @cached_property
+    def breakevens(self) -> dict[str, float]:
+        """For each label with test documents: the precision where it equals recall."""
+        ranked = self._scored()
+        supports = {label: c.tp + c.fn for label, c in self.categories.items()}
+        return {label: _breakeven(ranked[label], n) for label, n in supports.items() if n}
+
+    @cached_property
+    def micro_breakeven(self) -> float:
+        """The same with one threshold for all labels."""
+        pairs = [pair for own in self._scored().values() for pair in own]
+        return _breakeven(pairs, self.micro.tp + self.micro.fn)
+
+    @cached_property
+    def confusion(self) -> Counter[tuple[str | None, str | None]]:
+        """Documents by true and predicted label. `None` is no label.
+
+        With many labels, each missed one is paired with each that was wrongly given.
+        """
+        cells = Counter[tuple[str | None, str | None]]()
+        for (truth, labels), count in Counter((o.truth, o.labels) for o in self.outcomes).items():
+            missed: list[str | None] = [label for label in truth if label not in labels]
+            extra: list[str | None] = [label for label in labels if label not in truth]
+            pairs: list[tuple[str | None, str | None]] = [(a, a) for a in truth if a in labels]
+            if missed or extra or not pairs:
+                pairs += product(missed or [None], extra or [None])
+            cells.update(dict.fromkeys(pairs, count))
+        return cells
+
     def by_language(self) -> dict[str, "Evaluation"]:
         """The same measures for each language, the commonest first."""
         groups = defaultdict(list)
@@ -103,11 +145,20 @@ class Evaluation:
         ranked = sorted(groups, key=lambda language: (-len(groups[language]), language))
         return {language: Evaluation(groups[language]) for language in ranked}
 
-    def to_dict(self) -> dict[str, Any]:
-        by_language = {code: part._measures() for code, part in self.by_language().items()}
-        return {**self._measures(), "macro_covers": MACRO_COVERS, "languages": by_language}
+    def to_dict(self, beta: float = 1.0) -> dict[str, Any]:
+        by_language = {code: part._measures(beta) for code, part in self.by_language().items()}
+        notes = {"beta": beta, "macro_covers": MACRO_COVERS}
+        return {**self._measures(beta), **notes, "languages": by_language}
 
-    def _measures(self) -> dict[str, Any]:
+    def _scored(self) -> dict[str, list[tuple[float, bool]]]:
+        """For each label, the documents' scores and whether it is true of them."""
+        scored = defaultdict(list)
+        for outcome in self.outcomes:
+            for label, score in outcome.scores.items():
+                scored[label].append((score, label in outcome.truth))
+        return scored
+
+    def _measures(self, beta: float) -> dict[str, Any]:
         return {
             "documents": self.documents,
             "accuracy": self.accuracy,
@@ -117,6 +168,27 @@ class Evaluation:
             "micro_recall": self.micro.recall,
             "macro_precision": self.macro("precision"),
             "macro_recall": self.macro("recall"),
-            "error": self.micro.error,
-            "categories": {label: counts.to_dict() for label, counts in self.categories.items()},
+            "error": self.error,
+            "micro_f_beta": self.micro.f(beta),
+            "macro_f_beta": self.macro_f(beta),
+            "micro_breakeven": self.micro_breakeven,
+            "macro_breakeven": fmean(self.breakevens.values() or [0]),
+            "categories": {
+                label: counts.to_dict(beta) | {"breakeven": self.breakevens.get(label)}
+                for label, counts in self.categories.items()
+            },
+            "confusion": [
+                {"true": true, "predicted": given, "documents": count}
+                for (true, given), count in self.confusion.most_common()
+            ],
         }
+
+
+def _breakeven(scored: list[tuple[float, bool]], true: int) -> float:
+    """Precision equals recall when as many are given as are true. Tied scores share the places."""
+    if not scored or not true:
+        return 0.0
+    scores, hits = np.array(scored).T
+    last = np.sort(scores)[-min(true, len(scores))]
+    places = min(true, len(scores)) - (scores > last).sum()
+    return float(hits[scores > last].sum() + places * hits[scores == last].mean()) / true

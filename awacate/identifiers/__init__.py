@@ -8,5 +8,7 @@ if TYPE_CHECKING:
     from .adaptive import Adaptive as Adaptive
     from .base import LanguageIdentifier as LanguageIdentifier
     from .pretrained import Pretrained as Pretrained
+    from .profiles import BeesleyIdentifier as BeesleyIdentifier
+    from .profiles import CavnarTrenkle as CavnarTrenkle
 else:
     __getattr__ = lazy_exports(__file__, __name__)

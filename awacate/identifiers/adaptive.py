@@ -27,5 +27,5 @@ class Adaptive(FittedIdentifier, name="adaptive"):
         chances = totals / sizes + _SMOOTHING / sizes.mean()
         return {"weights": np.ascontiguousarray(np.log(chances).T, np.float32)}
 
-    def closeness(self, counts: Counts, known: Matrix, state: State) -> Array:
-        return np.asarray(known @ state["weights"])
+    def closeness(self, counts: Matrix, state: State) -> Array:
+        return np.asarray(counts @ state["weights"])

@@ -3,22 +3,24 @@
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 import attrs
 import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import State
+from awacate.components.options import option
 from awacate.corpus import UNDETERMINED
 from awacate.matrices import Array, Matrix, Rows
 from awacate.text import Batch, Folding, Tally, Terms
 from awacate.text.keys import ngram_keys
 from awacate.text.terms import Counts
-from awacate.text.vocabulary import document_frequencies
 
 from . import pretrained
 from .base import LanguageIdentifier
 from .novelty import novelty_of, usual_limit
+from .samples import read_samples
 
 LETTERS = Folding(drop_digits=True)
 _MOST_EXAMPLES = 1000
@@ -37,6 +39,10 @@ class FittedIdentifier(LanguageIdentifier):
     A text unlike every fitted language is handed to `pretrained`.
     """
 
+    samples: Path | None = option(
+        None, "Learn from this folder instead: a file such as es.txt, or a folder, a language."
+    )
+
     @abstractmethod
     def terms(self, batch: Batch) -> Counts:
         """The n-grams of each text."""
@@ -46,17 +52,20 @@ class FittedIdentifier(LanguageIdentifier):
         """Learn from the counts, languages by terms."""
 
     @abstractmethod
-    def closeness(self, counts: Counts, known: Matrix, state: State) -> Array:
-        """Texts by languages; higher is closer. `known` has the terms that training met."""
+    def closeness(self, counts: Matrix, state: State) -> Array:
+        """Texts by languages; higher is closer."""
 
     def fit(self, texts: Sequence[str], declared: Sequence[str | None], rng: Generator) -> State:
-        examples = self._examples(texts, declared, rng)
+        if self.samples:
+            examples = read_samples(self.samples, self.excerpt, _MOST_EXAMPLES)
+        else:
+            examples = self._examples(texts, declared, rng)
         if not examples:
             return {"languages": []}
         tally, counted = Tally(_MOST_TERMS), []
         for excerpts in examples.values():
             counts = self.terms(Batch(excerpts))
-            tally.add(counts.keys, document_frequencies(counts.columns, len(counts.keys)))
+            tally.add(counts.keys, counts.documents())
             counted.append(counts)
         vocabulary = tally.vocabulary()
         totals = np.vstack([Rows.of(vocabulary.matrix(counts)).totals() for counts in counted])
@@ -72,7 +81,7 @@ class FittedIdentifier(LanguageIdentifier):
         if not state["languages"]:
             return pretrained.Pretrained().identify(batch, {})
         counts, vocabulary = self.terms(batch), state["vocabulary"]
-        best = self.closeness(counts, vocabulary.matrix(counts), state).argmax(axis=1)
+        best = self.closeness(vocabulary.matrix(counts), state).argmax(axis=1)
         languages = [state["languages"][number] for number in best]
         novelty = novelty_of(counts, vocabulary.columns(counts.keys), state["met"], best)
         limits = state["limits"][best]

@@ -6,7 +6,6 @@ from awacate.components.kernel import kernel
 from awacate.matrices import Array
 from awacate.text.keys import WEAK
 from awacate.text.terms import Counts
-from awacate.text.vocabulary import document_frequencies
 
 _USUAL_SHARE = 0.98
 
@@ -21,7 +20,7 @@ def novelty_of(counts: Counts, columns: Array, met: Array, languages: Array) -> 
 
 def usual_limit(counts: Counts) -> float:
     """The novelty that few texts of one language exceed, each measured against all the others."""
-    elsewhere = document_frequencies(counts.columns, len(counts.keys)) > 1
+    elsewhere = counts.documents() > 1
     columns = np.arange(len(counts.keys), dtype=np.int32)
     own = np.zeros(len(counts.offsets) - 1, np.int64)
     return float(

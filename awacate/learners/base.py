@@ -51,6 +51,18 @@ class Learner(Component, kind="learner"):
         """`fit`, from blocks of rows."""
         return self.fit(rows.stacked(), y, rng)
 
+    def cutoffs(self, scores: Array) -> Array:
+        """For each document, the score above which a label applies, where it may have many.
+
+        If a learner defines this, `auto` uses it and `fit_labels` in place of one-to-all.
+        """
+        raise NotImplementedError
+
+    def fit_labels(self, rows: Rows, labels: Matrix, rng: Generator) -> State:
+        """`fit` for documents with many labels. Here, each assignment counts as a document."""
+        documents, y = labels.nonzero()
+        return self.fit(rows.stacked()[documents], y.astype(np.int64), rng)
+
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
         """Learn every two-class problem of a decomposer. Each has documents on both sides."""
         X, states = rows.stacked(), []

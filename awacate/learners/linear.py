@@ -11,11 +11,11 @@ from scipy.sparse import csr_array
 
 from awacate.components.component import State
 from awacate.components.options import option
-from awacate.matrices import Array, Matrix, Rows, dense
+from awacate.matrices import Array, Matrix, Rows, by_term, product
 from awacate.matrices.checks import checked
 
 from .base import Learner, Meaning
-from .problems import Problems
+from .problems import Problems, memberships
 
 Weights: TypeAlias = tuple[Array, Array]
 """Weights, terms by classes, and a bias for each class."""
@@ -36,11 +36,15 @@ class LinearLearner(Learner):
         """The weights, terms by classes, and each class's bias."""
 
     def inputs(self, X: Matrix) -> Matrix:
-        """What the weights are learnt from and applied to, if not the rows as they come."""
+        """What the weights are applied to, if not the rows as they come."""
         return X
 
+    def training_inputs(self, X: Matrix) -> Matrix:
+        """What they are learnt from."""
+        return self.inputs(X)
+
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
-        weights, bias = self.weights(self.inputs(X), y, rng)
+        weights, bias = self.weights(self.training_inputs(X), y, rng)
         classes = int(y.max()) + 1
         weights = checked(self, "weights", weights, (X.shape[1], classes))
         bias = checked(self, "weights", bias, (classes,))
@@ -48,9 +52,10 @@ class LinearLearner(Learner):
 
     def score(self, X: Matrix, state: State) -> Array:
         X = self.inputs(X)
-        scores = dense(X @ state["weights"])
         if "usual" in state:
-            scores = scores + np.outer(X.sum(axis=1), state["usual"])
+            scores = product(X, state["weights"]) + np.outer(X.sum(axis=1), state["usual"])
+        else:
+            scores = X @ state["weights"]
         return np.asarray(scores + state["bias"])
 
     def score_problems(self, X: Matrix, state: State) -> Array:
@@ -86,21 +91,26 @@ class BlockwiseLearner(LinearLearner):
         """The weights that give each problem's margin, a few at a time."""
 
     def weights(self, X: Matrix, y: Array, rng: Generator) -> Weights:
-        parts = self._class_weights(Rows.of(X), Problems.each_against_the_rest(y), rng)
+        parts = self._class_weights(Rows.of(X), Problems.each_against_the_rest(memberships(y)), rng)
         weights, biases = zip(*parts, strict=True)
         return np.hstack(weights), np.concatenate(biases)
 
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
         if self.overrides(BlockwiseLearner, "fit", "weights"):
             return super().fit_rows(rows, y, rng)
-        classes = Problems.each_against_the_rest(y)
-        parts = self._class_weights(rows.map(self.inputs), classes, rng)
+        return self.fit_labels(rows, memberships(y), rng)
+
+    def fit_labels(self, rows: Rows, labels: Matrix, rng: Generator) -> State:
+        if self.overrides(BlockwiseLearner, "fit", "weights"):
+            return super().fit_labels(rows, labels, rng)
+        classes = Problems.each_against_the_rest(labels)
+        parts = self._class_weights(rows.map(self.training_inputs), classes, rng)
         return self._stored(parts, rows.shape[1], len(classes))
 
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
         if self.overrides(BlockwiseLearner, "fit", "weights", "score", "margin"):
             return super().fit_problems(rows, problems, rng)
-        parts = self._problem_weights(rows.map(self.inputs), problems, rng)
+        parts = self._problem_weights(rows.map(self.training_inputs), problems, rng)
         return self._stored(parts, rows.shape[1], len(problems))
 
 
@@ -122,7 +132,7 @@ def _strongest(parts: Iterable[Weights], terms: int, most: int) -> State:
     by_class = csr_array(
         (np.concatenate(values), np.concatenate(rows), offsets), (len(rows), terms)
     )
-    return {"weights": by_class.T.tocsr(), "usual": np.array(usual), "bias": np.concatenate(biases)}
+    return {"weights": by_term(by_class), "usual": np.array(usual), "bias": np.concatenate(biases)}
 
 
 def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, Array, Array]]:
@@ -134,5 +144,5 @@ def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, 
     for span in rows.spans(len(problems)):
         signs = problems.signs(span)
         positive = rows.totals(signs > 0)
-        negative = np.maximum(everything - positive, 0) if signs.all() else rows.totals(signs < 0)
+        negative = everything - positive if signs.all() else rows.totals(signs < 0)
         yield positive, negative, (signs > 0).sum(0)[:, None], (signs < 0).sum(0)[:, None]

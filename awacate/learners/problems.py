@@ -17,9 +17,8 @@ class Problems:
     """Labels by problems."""
 
     @classmethod
-    def each_against_the_rest(cls, y: Array) -> "Problems":
-        ones = np.ones(len(y), bool), y, np.arange(len(y) + 1)
-        return cls(csr_array(ones, shape=(len(y), y.max() + 1)), one_to_all_code(y.max() + 1))
+    def each_against_the_rest(cls, labels: Matrix) -> "Problems":
+        return cls(labels, one_to_all_code(labels.shape[1]))
 
     def __len__(self) -> int:
         return int(self.code.shape[1])
@@ -36,7 +35,28 @@ class Problems:
         return np.ascontiguousarray(positive.astype(np.int8) - negative)
 
 
+def memberships(y: Array) -> Matrix:
+    """Class numbers as a boolean matrix, documents by classes."""
+    return csr_array((np.ones(len(y), bool), y, np.arange(len(y) + 1)), (len(y), y.max() + 1))
+
+
 def one_to_all_code(labels: int) -> Array:
     code = np.full((labels, labels), -1, np.int8)
     np.fill_diagonal(code, 1)
     return code
+
+
+def pairwise_code(labels: int) -> Array:
+    """A problem for each pair, in the order (0, 1), (0, 2), ..., with the first as positive."""
+    first, second = np.triu_indices(labels, 1)
+    code, problems = np.zeros((labels, len(first)), np.int8), np.arange(len(first))
+    code[first, problems], code[second, problems] = 1, -1
+    return code
+
+
+def votes(margins: Array, code: Array) -> Array:
+    """The problems that each label wins. Its margins add under a quarter vote, to break ties."""
+    sides = code.T.astype(float)
+    won = (np.sign(margins) @ sides + np.abs(sides).sum(axis=0)) / 2
+    lead = margins @ sides
+    return np.asarray(won + lead / (4 * (np.abs(lead) + 1)))

@@ -1,6 +1,7 @@
 """Sparse matrices of documents by terms, in blocks of rows."""
 
-from .blocks import Array, Matrix, arrays_of, dense, join_columns, keep_columns, matrix, with_values
+from .blocks import Array, Matrix, arrays_of, dense, join_columns, matrix, row_slices, with_values
+from .products import by_term, differences, overlap, product, row_sums
 from .rows import Rows
 
 __all__ = [
@@ -8,9 +9,14 @@ __all__ = [
     "Matrix",
     "Rows",
     "arrays_of",
+    "by_term",
     "dense",
+    "differences",
     "join_columns",
-    "keep_columns",
     "matrix",
+    "overlap",
+    "product",
+    "row_slices",
+    "row_sums",
     "with_values",
 ]

@@ -41,9 +41,10 @@ def with_values(X: Matrix, values: Array) -> Matrix:
     return csr_array((values, X.indices, X.indptr), shape=X.shape)
 
 
-def keep_columns(X: Matrix, new_numbers: Array, width: int) -> Matrix:
-    """Move column j to `new_numbers[j]`, or drop it where that is -1."""
-    return matrix(*renumbered(*arrays_of(X), new_numbers), width)
+def row_slices(rows: int, width: int, cells: int = 1 << 19) -> list[slice]:
+    """Cut `rows` into slices, so that a dense array of a slice by `width` stays small."""
+    step = max(1, cells // max(width, 1))
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def join_columns(blocks: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
@@ -64,6 +65,7 @@ def join_columns(blocks: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
 def renumbered(
     offsets: Array, columns: Array, values: Array, new_numbers: Array
 ) -> tuple[Array, Array, Array]:
+    """Move column j to `new_numbers[j]`, or drop it where that is -1."""
     kept_offsets = np.zeros(len(offsets), np.uint32)
     kept_columns = np.empty(len(columns) + 1, np.uint32)
     kept_values = np.empty(len(columns) + 1, np.float32)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 from awacate.components.kernel import kernel
 from awacate.components.threads import in_parallel
 
-from .blocks import Array, Matrix, arrays_of
+from .blocks import Array, Matrix, arrays_of, matrix, renumbered, row_slices
 
 _MOST_CELLS = 1 << 23
 
@@ -42,15 +42,21 @@ class Rows:
     def map(self, function: Callable[[Matrix], Matrix]) -> "Rows":
         return Rows(in_parallel(function, self._blocks))
 
+    def only_columns(self, kept: Array) -> "Rows":
+        numbers = np.full(self.shape[1], -1, np.int32)
+        numbers[kept] = np.arange(len(kept))
+        return self.map(lambda X: matrix(*renumbered(*arrays_of(X), numbers), len(kept)))
+
     def drain(self) -> Iterator[Matrix]:
         """Hand the blocks over one by one, so that each is freed once it has been used."""
         while self._blocks:
             yield self._blocks.pop(0)
 
-    def stacked(self) -> Matrix:
-        """One new matrix in scipy's canonical form, for code that wants it all at once."""
+    def stacked(self, *, canonical: bool = True) -> Matrix:
+        """One new matrix. Its rows' terms are sorted, as other libraries expect, if `canonical`."""
         whole = csr_array(vstack(self._blocks, format="csr"), copy=len(self) == 1)
-        whole.sort_indices()
+        if canonical:
+            whole.sort_indices()
         return whole
 
     def totals(self, members: Array | None = None, *, presence: bool = False) -> Array:
@@ -67,8 +73,7 @@ class Rows:
 
     def spans(self, groups: int) -> list[slice]:
         """Cut `groups` into slices, so that a dense array of a slice by terms or rows is small."""
-        step = max(1, _MOST_CELLS // max(*self.shape, 1))
-        return [slice(start, min(start + step, groups)) for start in range(0, groups, step)]
+        return row_slices(groups, max(self.shape), _MOST_CELLS)
 
 
 @kernel

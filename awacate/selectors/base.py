@@ -85,3 +85,12 @@ class FeatureSelector(Component, kind="selector"):
         keep = self.count or max(1, round(terms * (1 - self.reduction)))
         # Among equals the commoner term wins, and then the earlier column.
         return np.lexsort((-with_term[0], -merit))[:keep]
+
+
+@attrs.frozen
+class RuleSelector(FeatureSelector):
+    """A selector that defines `select`, and so has none of the options for cutting a ranking."""
+
+    reduction: float = attrs.field(default=0.0, init=False, repr=False)
+    count: int | None = attrs.field(default=None, init=False, repr=False)
+    combine: Literal["max", "mean"] = attrs.field(default="max", init=False, repr=False)

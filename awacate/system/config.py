@@ -60,15 +60,24 @@ def overlay(base: Any, changes: Any) -> Any:
     return {**base, **{key: overlay(base.get(key), value) for key, value in changes.items()}}
 
 
-def parse_setting(setting: str) -> Table:
-    """`learner.c=2` as a table. A value that is not TOML is a string."""
-    key, equals, text = (part.strip() for part in setting.partition("="))
-    if not equals or not all(key.split(".")):
-        raise ConfigError(f"{setting!r} is not KEY=VALUE, as in learner.use=naive-bayes.")
+def parse_setting(text: str) -> Table:
+    """`learner.c=2` as a table."""
+    key, equals, value = text.partition("=")
+    if not equals or not all(key.strip().split(".")):
+        raise ConfigError(f"{text!r} is not KEY=VALUE, as in learner.use=naive-bayes.")
+    return setting(key.strip(), parse_value(value))
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else a string."""
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        value = text
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return text.strip()
+
+
+def setting(key: str, value: Any) -> Table:
+    """The table that has `value` at a dotted key."""
     for part in reversed(key.split(".")):
         value = {part: value}
     return dict(value)

@@ -14,13 +14,12 @@ from awacate.components.component import State
 from awacate.components.errors import CorpusError, PluginError
 from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED
-from awacate.matrices import Array, Matrix, Rows, join_columns, keep_columns
+from awacate.matrices import Array, Matrix, Rows, join_columns
 from awacate.matrices.checks import checked, checked_sparse
 from awacate.processors.base import Block, DocumentProcessor
 from awacate.text import Batch, Tally, Terms, Vectors, Vocabulary
 from awacate.text.batch import batch_slices
 from awacate.text.terms import Counts
-from awacate.text.vocabulary import document_frequencies
 
 from .settings import Stages
 
@@ -156,8 +155,7 @@ class Features:
                     elif counts:
                         if block.name not in tallies:
                             tallies[block.name] = Tally(max_terms, block.min_documents)
-                        documents = document_frequencies(counts.columns, len(counts.keys))
-                        tallies[block.name].add(counts.keys, documents)
+                        tallies[block.name].add(counts.keys, counts.documents())
                 advance(1)
         return counted, tallies
 
@@ -169,10 +167,7 @@ class Features:
         rows = Rows(in_parallel(lambda part: _counts_part(vocabulary, *part), parts))
         if self.stages.selector and len(vocabulary):
             kept = self.stages.selector.columns(rows, labels)
-            numbers = np.full(len(vocabulary), -1, np.int32)
-            numbers[kept] = np.arange(len(kept))
-            rows = Rows(in_parallel(lambda X: keep_columns(X, numbers, len(kept)), rows.drain()))
-            vocabulary = Vocabulary(vocabulary.keys[kept])
+            rows, vocabulary = rows.only_columns(kept), Vocabulary(vocabulary.keys[kept])
         weighting = self.stages.weighting.for_input(self.stages.learner.takes)
         block.update(vocabulary=vocabulary, weighting=weighting.fit(rows, labels))
         return rows

@@ -55,6 +55,13 @@ class Model:
         """The configuration that it was trained with, with every default filled in."""
         return self.settings.to_table()
 
+    @property
+    def features(self) -> int:
+        """How many features its classifiers use in all."""
+        classifiers = self.state["classifiers"].values()
+        blocks = [block for state in classifiers for block in state["features"]["blocks"].values()]
+        return sum(len(b["vocabulary"]) if "vocabulary" in b else b["width"] for b in blocks)
+
     def classify(self, documents: Iterable[Any], *, top: int = 5) -> list[Prediction]:
         """A prediction for each text, `Document` or record, with the `top` best scores."""
         batches = list(self._batches(as_documents(documents)))

@@ -96,6 +96,8 @@ _STAGES = tuple(attrs.fields_dict(Stages))
 
 
 def _stage(key: str, table: Any, where: str) -> Any:
+    if key == "selector" and isinstance(table, list | tuple):
+        table = {"use": "awacate:chain", "steps": table}
     return convert(table, hints(Stages)[key], where)
 
 

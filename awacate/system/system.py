@@ -12,11 +12,11 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.errors import ConfigError
 from awacate.components.options import Table
-from awacate.corpus import as_documents
+from awacate.corpus import Document, as_documents
 from awacate.identifiers.adaptive import Adaptive
 
 from . import config
-from .labels import labelled
+from .labels import is_multi_label, labelled
 from .languages import languages_of
 from .model import Model
 from .settings import Settings
@@ -55,6 +55,13 @@ class CategorisationSystem:
         system = cls.__new__(cls)
         system.settings = settings
         return system
+
+    def settled_for(self, documents: Iterable[Document]) -> Self:
+        """This system with one label or many decided, so that every split of a corpus agrees."""
+        multi_label = is_multi_label(documents, self.settings.labels)
+        return self.from_settings(
+            attrs.evolve(self.settings, labels="multi" if multi_label else "single")
+        )
 
     @property
     def config(self) -> Table:

@@ -57,6 +57,13 @@ class Units:
                 left[stratum] -= 1
         return marked
 
+    def newest(self, share: float) -> Array:
+        """Mark the newest `share` of the dated documents, or a little more to keep a date whole."""
+        dated = ~np.isnan(self.times)
+        times = np.sort(np.repeat(self.times[dated], self.sizes[dated]))
+        start = times[-max(1, round(share * len(times)))]
+        return np.asarray(self.times >= start if start > times[0] else self.times > start)
+
 
 def text_key(document: Document) -> int:
     """What the copies of a text share within this process, whatever their case and spacing."""

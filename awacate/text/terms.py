@@ -22,6 +22,10 @@ class Counts:
     values: Array
     keys: Array
 
+    def documents(self) -> Array:
+        """How many texts have each term."""
+        return _rows_with(self.columns, len(self.keys))
+
 
 @attrs.frozen(eq=False)
 class Terms:
@@ -68,6 +72,14 @@ class Vectors:
     name: str
     values: Array
     scale: float = 1.0
+
+
+@kernel
+def _rows_with(columns: Array, width: int) -> Array:
+    documents = np.zeros(width, np.uint32)
+    for column in columns:
+        documents[column] += 1
+    return documents
 
 
 @kernel

@@ -62,6 +62,10 @@ class Tally:
         """The commonest terms, commonest first, so that the busiest weights share cache lines."""
         return Vocabulary(self._keys[self._commonest(self._min_documents, self._most_terms)])
 
+    def documents(self, vocabulary: Vocabulary) -> Array:
+        """How many documents each term of this tally's vocabulary is in."""
+        return np.asarray(self._documents[look_up(vocabulary.keys, self._slots, self._keys)])
+
     def _commonest(self, min_documents: int, most: int) -> Array:
         common = np.flatnonzero(self._documents[: self._size] >= min_documents)
         # numpy sorts 16-bit numbers by radix, in linear time.
@@ -75,15 +79,6 @@ class Tally:
         self._keys, self._documents = np.empty(capacity, np.uint64), np.zeros(capacity, np.uint32)
         self._documents[: len(keys)] = documents
         insert(keys, self._slots, self._keys, 0)
-
-
-@kernel
-def document_frequencies(columns: Array, width: int) -> Array:
-    """How many rows have each column."""
-    documents = np.zeros(width, np.uint32)
-    for column in columns:
-        documents[column] += 1
-    return documents
 
 
 @kernel

@@ -1,9 +1,10 @@
-"""Raw counts."""
+"""Counts, and mere presence."""
 
 import attrs
+import numpy as np
 
 from awacate.components.component import State
-from awacate.matrices import Matrix
+from awacate.matrices import Matrix, with_values
 
 from .base import Weighting
 
@@ -14,3 +15,11 @@ class Counts(Weighting, name="counts"):
 
     def weigh(self, counts: Matrix, state: State) -> Matrix:
         return counts
+
+
+@attrs.frozen
+class Binary(Weighting, name="binary"):
+    """1 for each term that occurs."""
+
+    def weigh(self, counts: Matrix, state: State) -> Matrix:
+        return with_values(counts, np.sign(counts.data))

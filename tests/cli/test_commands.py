@@ -28,7 +28,7 @@ def test_train_classify_and_evaluate(run, news_file, news):
         1,
     ]
     rows = [line.split() for line in run("evaluate", "news.awacate", news_file).stdout.splitlines()]
-    assert ["sport", "40", "100.0", "100.0", "100.0", "40", "0", "0"] in rows
+    assert ["sport", "40", *["100.0"] * 4, "0.0000", "40", "0", "0", "200"] in rows
     assert ["eu", "120", "100.0", "100.0", "100.0"] in rows
 
 

@@ -54,3 +54,30 @@ def test_every_labelled_document_counts(model, news, told):
     assert (found.documents, found.accuracy) == (3, 1 / 3)
     assert told.mention("never saw 'gossip'")
     assert told.mention("1 document with no label")
+
+
+def test_breakeven_by_hand():
+    scores = [(0.9, 0.1), (0.8, 0.7), (0.3, 0.6), (0.3, 0.2)]
+    found = Evaluation(
+        [
+            Outcome(0, (t,), (), dict(zip("ab", s, strict=True)), "es")
+            for t, s in zip("abab", scores, strict=True)
+        ]
+    )
+    assert found.breakevens == {"a": 1 / 2, "b": 1 / 2}
+    assert found.micro_breakeven == 2 / 4
+    tied = Evaluation([Outcome(0, (truth,), (), {"a": 0.5}, "es") for truth in "abbb"])
+    assert tied.breakevens == {"a": 1 / 4, "b": 0}
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abc")), min_size=1))
+def test_confusion_agrees_with_scikit_learn(pairs):
+    truths, predictions = zip(*pairs, strict=True)
+    cells = evaluation(truths, predictions).confusion
+    theirs = metrics.confusion_matrix(truths, predictions, labels=list("abc"))
+    assert [[cells[a, b] for b in "abc"] for a in "abc"] == theirs.tolist()
+
+
+def test_confusion_with_many_labels_or_none():
+    cells = evaluation(["ab", "a", "", "a"], ["ac", "", "", "ab"]).confusion
+    assert cells == {("a", "a"): 2, ("b", "c"): 1, ("a", None): 1, (None, None): 1, (None, "b"): 1}

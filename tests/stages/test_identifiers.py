@@ -1,15 +1,22 @@
+import csv
+
 import attrs
+import numpy as np
 import pytest
 
 import awacate
+from awacate.corpus import language_code
+from awacate.identifiers import Adaptive, BeesleyIdentifier, CavnarTrenkle
 
 FRENCH = "Le conseil municipal a voté hier soir le budget de la ville pour l'année prochaine."
 SPANISH = "El ayuntamiento aprobó ayer el presupuesto de la ciudad."
 BASQUE = "Udalak hiriko aurrekontua onartu zuen atzo."
 
 
-@pytest.fixture(params=["pretrained", "declared", "undeclared"])
+@pytest.fixture(params=["pretrained", "declared", "undeclared", "cavnar-trenkle", "beesley"])
 def identify(request, model, news):
+    if request.param in ("cavnar-trenkle", "beesley"):
+        model = awacate.CategorisationSystem(identifier=request.param).train(news)
     if request.param == "undeclared":
         model = awacate.CategorisationSystem().train(attrs.evolve(d, language=None) for d in news)
         assert model.languages == {"es": 120, "eu": 120}
@@ -55,3 +62,35 @@ def test_a_language_that_pretrained_lacks_is_learnt_from_its_declaration(corpora
         a == d.fields["true_language"] for a, d in zip(model.identify(test), test, strict=True)
     )
     assert right / len(test) > 0.99
+
+
+@pytest.mark.parametrize("kind", [Adaptive, CavnarTrenkle, BeesleyIdentifier])
+def test_a_folder_of_samples_takes_the_place_of_the_corpus(kind, news, tmp_path):
+    (tmp_path / "Basque").mkdir()
+    for name, code in ("spa.txt", "es"), ("Basque/a.txt", "eu"):
+        (tmp_path / name).write_text(" ".join(d.text for d in news if d.language == code), "utf-8")
+    identifier = kind(samples=tmp_path)
+    state = identifier.fit([], [], np.random.default_rng(0))
+    assert state["languages"] == ["es", "eu"]
+    assert identifier.languages_of([BASQUE, SPANISH], state) == ["eu", "es"]
+    (tmp_path / "notes.txt").write_text("to do")
+    with pytest.raises(awacate.ConfigError, match=r"notes\.txt is not named after a language"):
+        identifier.fit([], [], np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    ("identifier", "pattern", "least"),
+    [(CavnarTrenkle(), "[se][pu][as]_*", 0.99), (Adaptive(), "*_*", 0.998)],
+    ids=["cavnar-trenkle", "adaptive"],
+)
+def test_sentences_that_were_not_fitted_on(corpora, identifier, pattern, least):
+    def read(split):
+        for path in sorted((corpora / "raw" / "sib200").glob(f"{pattern}/{split}.tsv")):
+            rows = csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t")
+            yield from ((row["text"], language_code(path.parent.name[:3])) for row in rows)
+
+    state = identifier.fit(*zip(*read("train"), strict=True), np.random.default_rng(0))
+    texts, truth = zip(*read("test"), strict=True)
+    accuracy = np.mean(np.array(identifier.languages_of(texts, state)) == truth)
+    print(f"{len(set(truth))} languages: {accuracy:.2%}")
+    assert accuracy >= least

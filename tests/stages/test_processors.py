@@ -3,17 +3,20 @@ from collections import Counter
 import attrs
 import numpy as np
 import pytest
+import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 import awacate
+from awacate.corpus import language_code
 from awacate.learners import SVM
-from awacate.processors import CharNgrams, Phrases, Stems, Union, Words
+from awacate.processors import CharNgrams, NeutralStems, Phrases, Stems, Union, Words
 from awacate.text import Batch
 from awacate.text.keys import WEAK, string_keys
 from awacate.text.strings import Strings
 
+MANY_LANGUAGES = "houses casas maisons häusern kitaplar книгами βιβλίων المكتبات किताबों kućama"
 TEXTS = st.lists(st.text("abñ ", max_size=30), min_size=1, max_size=4)
 
 
@@ -143,3 +146,45 @@ def test_a_dense_block_is_joined_unweighted():
     system = awacate.CategorisationSystem(processor=Union(parts=[Length(), Words()]), learner=Spy())
     system.train(["a", "a a a a a"], ["short", "long"])
     assert np.allclose(seen, [[1 / 9, 1, 1], [1, 1, 1]])
+
+
+def test_a_neutral_stem_is_the_ngram_in_fewest_documents():
+    # " ru" and "run" are in three documents; "unn", "nni", "nin" in two; "nne" in one.
+    texts = ["running", "runner ring", "run cunning a", "singer"]
+    found = counts(NeutralStems(size=3), texts)
+    assert found[:3] == [expected("nni"), expected("nne", " ri"), expected("un ", " cu", " a ")]
+
+
+@pytest.mark.parametrize("algorithm", [a for a in Stemmer.algorithms() if "porter" not in a])
+def test_every_snowball_stemmer_is_reached_by_its_language(algorithm):
+    code = language_code({"sesotho": "Southern Sotho", "nepali": "nep"}.get(algorithm, algorithm))
+    words = [
+        "houses",
+        "casas",
+        "maisons",
+        "häusern",
+        "kitaplar",
+        "книгами",
+        "βιβλίων",
+        "المكتبات",
+        "किताबों",
+        "kućama",
+    ]
+    stems = [Stems().terms(word, code)[0] for word in words]
+    assert stems == Stemmer.Stemmer(algorithm).stemWords(words)
+    assert Stemmer.Stemmer(code)
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    {
+        "en": "the of",
+        "de": "der und",
+        "fr": "l' qu' les",
+        "es": "él los",
+        "eu": "eta da",
+        "ar": "في مِن",
+    }.items(),
+)
+def test_function_words_are_dropped(language, words):
+    assert counts(Stems(fold_accents=True), [words], language) == [{}]

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from awacate.matrices import Rows
-from awacate.weightings import AutoWeighting, Counts, TfIdf
+from awacate.weightings import AutoWeighting, Binary, Counts, TfIdf
 
 
 def weighed(weighting, counts, y):
@@ -43,3 +43,8 @@ def test_auto_gives_each_learner_what_it_declares():
     counts = [[4, 1], [0, 2]]
     auto = AutoWeighting().for_input("weights")
     assert np.array_equal(weighed(auto, counts, [0, 1]), weighed(TfIdf(), counts, [0, 1]))
+
+
+def test_counts_and_presence():
+    assert weighed(Counts(), [[4, 0], [1, 2]], [0, 1]).tolist() == [[4, 0], [1, 2]]
+    assert weighed(Binary(), [[4, 0], [1, 2]], [0, 1]).tolist() == [[1, 0], [1, 1]]

@@ -1,0 +1,135 @@
+"""`awacate compare`."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .options import jobs_option, json_option, reading_options, report_option, set_option
+from .spreadsheet import csv_lines
+from .terminal import percent, printable, table
+
+if TYPE_CHECKING:
+    from awacate.evaluation.ranking import Comparison
+
+_ITEM = re.compile(r"(?:\[[^]]*\]|\{[^}]*\}|[^,])+")
+
+
+@click.command()
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option(
+    "--config", "configs", multiple=True, metavar="PRESET|FILE.toml", help="A row. Repeat it."
+)
+@click.option(
+    "--vary", multiple=True, metavar="KEY=A,B", help="A row for each value, for each config."
+)
+@set_option
+@click.option("--evaluator", metavar="NAME", help="How to split.  [default: the first config's]")
+@click.option(
+    "--test", "tests", multiple=True, metavar="CORPUS", help="Test on this, with no split."
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the splits."
+)
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
+@click.option(
+    "--predictions", type=Path, metavar="FILE.csv", help="Write each document's prediction."
+)
+@click.option("--save-best", type=Path, metavar="FILE.toml", help="Write the best configuration.")
+@report_option
+@jobs_option
+@reading_options
+def compare(
+    corpora: tuple[str, ...],
+    configs: tuple[str, ...],
+    vary: tuple[str, ...],
+    changes: tuple[str, ...],
+    evaluator: str | None,
+    tests: tuple[str, ...],
+    seed: int,
+    as_json: bool,
+    as_csv: bool,
+    predictions: Path | None,
+    save_best: Path | None,
+    report: Path | None,
+    **reading: Any,
+) -> None:
+    """Rank configurations on the same splits of a corpus."""
+    import tomli_w
+
+    import awacate
+    from awacate.components.files import check_writable, write_whole
+
+    if (evaluator and tests) or (as_json and as_csv):
+        both = "--json or --csv" if as_json and as_csv else "--evaluator or --test"
+        raise click.UsageError(f"Give {both}, not both.")
+    for output in filter(None, (predictions, save_best, report)):
+        check_writable(output, [*corpora, *tests, *configs])
+    comparison = awacate.compare(
+        awacate.read_corpus(*corpora, **reading),
+        configs or ["default"],
+        vary=dict(map(_grid, vary)),
+        changes=[f"evaluator.use={evaluator}", *changes] if evaluator else changes,
+        test=awacate.read_corpus(*tests, **reading) if tests else None,
+        seed=seed,
+    )
+    best = comparison.best
+    if as_json:
+        click.echo(json.dumps(comparison.to_dict(), ensure_ascii=False))
+    elif as_csv:
+        run = {"seed": seed, **comparison.versions}
+        sys.stdout.buffer.write(_csv([row.summary() | run for row in comparison.rows]))
+    else:
+        click.echo(_table(comparison))
+    if predictions:
+        records = [{"name": row.name} | p for row in comparison.rows for p in row.predictions()]
+        write_whole(predictions, _csv(records))
+    if save_best:
+        write_whole(save_best, tomli_w.dumps(best.config).encode())
+    if report:
+        comparison.save_report(report)
+
+
+def _grid(setting: str) -> tuple[str, list[Any]]:
+    from awacate.system.config import parse_value
+
+    key, _, values = setting.partition("=")
+    if not (items := _ITEM.findall(values)):
+        raise click.UsageError(f"--vary {setting}: write KEY=A,B, as in learner.use=svm,knn.")
+    return key.strip(), [parse_value(item) for item in items]
+
+
+def _csv(records: list[dict[str, Any]]) -> bytes:
+    names = list(records[0])
+    return csv_lines([names, *([record.get(name) for name in names] for record in records)])
+
+
+def _table(comparison: Comparison) -> str:
+    def with_spread(found: dict[str, Any], measure: str) -> str:
+        spread = found[f"{measure}_spread"]
+        return percent(found[measure]) + ("" if spread is None else f" ± {percent(spread)}")
+
+    rows = [
+        [
+            found["name"],
+            with_spread(found, "micro_f1"),
+            with_spread(found, "macro_f1"),
+            f"{found['error']:.4f}",
+            found["features"],
+            f"{found['train_seconds']:.2f} s",
+            f"{found['classify_seconds']:.2f} s",
+            f"{found['peak_mb']:.0f} MB",
+            row.verdict,
+        ]
+        for row in comparison.rows
+        if row.trials and (found := row.summary())
+    ]
+    header = ["config", "micro F1", "macro F1", "error", "features", "train", "classify", "memory"]
+    failures = [printable(f"{r.name} failed: {r.failure}") for r in comparison.rows if r.failure]
+    return "\n".join([table(rows, [*header, "against the best"]), *failures, "", *comparison.notes])

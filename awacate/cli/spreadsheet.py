@@ -1,0 +1,25 @@
+"""CSV that a spreadsheet opens as it was meant."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from typing import Any
+
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
+
+
+def csv_lines(rows: Iterable[Iterable[Any]], *, first: bool = True) -> bytes:
+    """The `first` lines of a file have the byte-order mark, by which Excel knows UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig" if first else "utf-8", "replace")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        value = "; ".join(map(str, value))
+    text = "" if value is None else str(value)
+    # An apostrophe keeps a text from being run as a formula.
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

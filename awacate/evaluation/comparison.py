@@ -1,0 +1,132 @@
+"""Runs several configurations on the same splits, each in a process of its own."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import product
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+
+from awacate.components import hooks
+from awacate.components.errors import AwacateError, ConfigError
+from awacate.components.isolation import isolated
+from awacate.components.options import build
+from awacate.corpus import Document, as_documents
+from awacate.matrices import Array
+from awacate.system import config
+from awacate.system.labels import is_multi_label
+from awacate.system.system import CategorisationSystem
+from awacate.system.units import Units
+
+from .base import Evaluator
+from .evaluate import with_labels
+from .ranking import Comparison, Row
+from .significance import p_value
+from .trial import Trial, run_trial, warm_up
+
+Candidate = config.Source | CategorisationSystem
+Split = tuple[Array, Array]
+
+
+def compare(
+    documents: Iterable[Any],
+    configs: Sequence[Candidate] | Mapping[str, Candidate] = ("default",),
+    *,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    changes: Sequence[str | Mapping[str, Any]] = (),
+    evaluator: Evaluator | str | Mapping[str, Any] | None = None,
+    test: Iterable[Any] | None = None,
+    seed: int = 0,
+) -> Comparison:
+    """Rank presets, files, dicts or systems, each with every combination of the values of `vary`.
+
+    The splits are `evaluator`'s, else those of the first config's. With `test`, there is one:
+    `documents` against `test`. A config that fails becomes a row with a `failure`.
+    """
+    if evaluator and test is not None:
+        raise ConfigError("give an evaluator or a test corpus, not both.")
+    rows = list(_rows(configs, vary or {}, changes))
+    systems = [row.system for row in rows if row.system]
+    if not systems:
+        raise ConfigError(rows[0].failure if rows else "there is no config to compare.")
+    corpus, tested = as_documents(documents), None if test is None else as_documents(test)
+    multi_label = all(is_multi_label(corpus, system.settings.labels) for system in systems)
+    if tested is None:
+        corpus = with_labels(corpus, multi_label)
+        evaluator = build("evaluator", evaluator or systems[0].settings.evaluator or "holdout")
+        assert isinstance(evaluator, Evaluator)
+        splits = evaluator.splits(corpus, default_rng(seed))
+    else:
+        size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
+        splits = [(np.arange(size), np.arange(size, len(corpus)))]
+    for document in corpus:
+        document.fields = {}  # These are copies, and need not carry their records to each process.
+    with hooks.stage("Comparing", len(systems) * len(splits)) as advance:
+        rows = [_tried(row, corpus, splits, advance) if row.system else row for row in rows]
+    units = Units.of(corpus).of_document[np.concatenate([numbers for _, numbers in splits])]
+    return Comparison(_ranked(rows, units), evaluator, len(splits), len(corpus), seed)
+
+
+def _rows(
+    configs: Sequence[Candidate] | Mapping[str, Candidate],
+    vary: Mapping[str, Sequence[Any]],
+    changes: Sequence[str | Mapping[str, Any]],
+) -> Iterator[Row]:
+    if isinstance(configs, str) or any(isinstance(values, str) for values in vary.values()):
+        raise ConfigError("configs, and the values of vary, must be lists.")
+    if isinstance(configs, Mapping):
+        named = list(configs.items())
+    else:
+        named = [
+            (os.fspath(source) if isinstance(source, str | os.PathLike) else f"config {n}", source)
+            for n, source in enumerate(configs, 1)
+        ]
+    for (name, source), values in product(named, product(*vary.values())):
+        point = dict(zip(vary, values, strict=True))
+        title = " ".join([name, *(f"{key}={value}" for key, value in point.items())])
+        own = [*changes, *(config.setting(key, value) for key, value in point.items())]
+        try:
+            if isinstance(source, CategorisationSystem):
+                yield Row(title, source.from_config(source.config, *own) if own else source)
+            else:
+                yield Row(title, CategorisationSystem.from_config(source, *own))
+        except AwacateError as error:
+            yield _failed(Row(title, None), error)
+
+
+def _tried(row: Row, corpus: list[Document], splits: list[Split], advance: Any) -> Row:
+    trials = []
+    try:
+        for trial in isolated(partial(_trials, row.system, corpus, splits)):
+            trials.append(trial)
+            advance(1)
+    except AwacateError as error:
+        advance(len(splits) - len(trials))
+        return _failed(row, error)
+    return attrs.evolve(row, trials=trials)
+
+
+def _failed(row: Row, error: Exception) -> Row:
+    hooks.notice(f"{row.name} failed: {error}")
+    return attrs.evolve(row, failure=str(error))
+
+
+def _trials(system: Any, corpus: list[Document], splits: list[Split]) -> Iterator[Trial]:
+    # One label or many is settled on all that is ever trained on, so that every split agrees.
+    trained_on = [corpus[n] for n in np.unique(np.concatenate([train for train, _ in splits]))]
+    system = system.settled_for(trained_on)
+    warm_up(system, trained_on)
+    for train, test in splits:
+        yield run_trial(system, [corpus[n] for n in train], [corpus[n] for n in test])
+
+
+def _ranked(rows: list[Row], units: Array) -> list[Row]:
+    done = sorted((row for row in rows if row.trials), key=lambda row: -row.mean("micro_f1"))
+    rivals = [
+        attrs.evolve(row, p_value=p_value(done[0].pooled.outcomes, row.pooled.outcomes, units))
+        for row in done[1:]
+    ]
+    return [*done[:1], *rivals, *(row for row in rows if not row.trials)]

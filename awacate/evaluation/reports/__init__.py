@@ -1,0 +1,29 @@
+"""Self-contained HTML pages. They have no scripts and fetch nothing, and all text is escaped."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from awacate.components.files import write_whole
+
+
+def save(template: str, path: str | os.PathLike[str], **facts: Any) -> None:
+    page = _templates().get_template(template).render(**facts)
+    write_whole(Path(path), page.encode(errors="replace"))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["percent"] = lambda share: f"{100 * share:.1f}"
+    templates.filters["thousands"] = "{:,}".format
+    return templates

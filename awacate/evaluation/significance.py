@@ -1,0 +1,43 @@
+"""Whether two systems can be told apart on the same test documents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from awacate.matrices import Array, row_slices
+
+from .measures import Outcome
+
+TEST_NAME = "paired permutation test on micro F1"
+LEVEL = 0.05
+_SHUFFLES = 2000
+
+
+def p_value(first: Sequence[Outcome], second: Sequence[Outcome], units: Array) -> float:
+    """How often swapping the two systems' answers at random gives as large a gap (Yeh, 2000).
+
+    `units` numbers each outcome's unit. A unit is swapped whole, so that translations, copies and
+    a document that is tested in several splits count as the one piece of evidence that they are.
+    """
+    ours, theirs = _counts(first, units), _counts(second, units)
+    changes = (theirs - ours)[(ours != theirs).any(axis=1)]
+
+    def gaps(moved: Array) -> Array:
+        return np.asarray(abs(_f1(ours.sum(axis=0) + moved) - _f1(theirs.sum(axis=0) - moved)))
+
+    observed, rng, as_large = gaps(np.zeros((1, 2)))[0], np.random.default_rng(0), 0
+    for span in row_slices(_SHUFFLES, len(changes)):
+        swapped = rng.integers(2, size=(span.stop - span.start, len(changes)))
+        as_large += int((gaps(swapped @ changes) >= observed - 1e-12).sum())
+    return (as_large + 1) / (_SHUFFLES + 1)
+
+
+def _counts(outcomes: Sequence[Outcome], units: Array) -> Array:
+    """For each unit, the numerator and the denominator of micro F1."""
+    hits = [2 * len(set(outcome.truth) & set(outcome.labels)) for outcome in outcomes]
+    sizes = [len(outcome.truth) + len(outcome.labels) for outcome in outcomes]
+    return np.column_stack([np.bincount(units, hits), np.bincount(units, sizes)])
+
+
+def _f1(counts: Array) -> Array:
+    return np.asarray(counts[:, 0] / np.maximum(counts[:, 1], 1))
