@@ -1,24 +1,24 @@
 """Bytes into text. UTF-8 is tried first, so only other encodings pay for importing chardet."""
 
-from contextlib import suppress
-
 EVIDENCE = 200_000
 """How many bytes chardet needs to see."""
+_FEW_ACCENTS = 8
+_ASCII = bytes(range(128))
 
 
 def decode(data: bytes) -> str:
     """The text of a whole file, whatever its encoding. Nothing is refused."""
-    if (text := as_utf8(data)) is not None:
+    if not may_be_wide(data) and (text := as_utf8(data)) is not None:
         return text
     return data.decode(detect(data) or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def as_utf8(data: bytes) -> str | None:
-    """The text, if the bytes are plainly UTF-8."""
-    if not may_be_wide(data):
-        with suppress(UnicodeDecodeError):
-            return data.decode().removeprefix("\ufeff")
-    return None
+    """The text, if the bytes are valid UTF-8."""
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        return None
 
 
 def may_be_wide(data: bytes) -> bool:
@@ -33,7 +33,11 @@ def detect(data: bytes) -> str | None:
     # chardet looks only at the start, and the first accent may come long after it.
     if len(data) > EVIDENCE and not may_be_wide(data):
         data = b"".join(telling_lines(data))
-    return chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+    # One or two accents fit some rare old encoding by chance: `niño` would become `niņo`.
+    scant = len(data.translate(None, _ASCII)) < _FEW_ACCENTS
+    era = chardet.EncodingEra.MODERN_WEB if scant else chardet.EncodingEra.ALL
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+    return found["encoding"]
 
 
 def telling_lines(data: bytes) -> list[bytes]:

@@ -102,7 +102,7 @@ def _read(path: str, named: str | None) -> tuple[str | None, str | None]:
     except OSError as error:
         raise unreadable(path, error) from None
     detected = None
-    if named or (text := encoding.as_utf8(data)) is None:
+    if named or encoding.may_be_wide(data) or (text := encoding.as_utf8(data)) is None:
         detected = None if named else encoding.detect(data)
         if not (used := named or detected):
             return None, None

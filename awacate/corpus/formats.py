@@ -1,6 +1,7 @@
 """Chooses the reader for a source, importing as few as it can."""
 
 from collections.abc import Iterator
+from itertools import chain, tee
 
 from awacate.components import hooks, registry
 from awacate.components.errors import ConfigError, CorpusError, PluginError
@@ -28,12 +29,19 @@ def reader_for(source: Source) -> Reader:
     entries = registry.entries("reader")
     if any(suffix == f".{entry.name}" for entry in entries):
         return _named(suffix[1:])
-    # Other packages' readers are imported only for a file that ours make nothing of.
-    for ours in (True, False):
-        readers = list(_working([e for e in entries if (e.package == _OWN_PACKAGE) == ours]))
-        found = next((reader for reader in readers if suffix in reader.suffixes), None)
-        if found := found or next((each for each in readers if each.recognises(source)), None):
-            return found
+    # Other packages' readers are imported last, and only if ours make nothing of the file.
+    entries.sort(key=lambda entry: entry.package != _OWN_PACKAGE)
+    by_suffix, by_content = tee(_working(entries))
+    fitting = chain(
+        (
+            reader
+            for reader in (by_suffix if suffix and not plain else ())
+            if suffix in reader.suffixes
+        ),
+        (reader for reader in by_content if reader.recognises(source)),
+    )
+    if reader := next(fitting, None):
+        return reader
     if plain or not suffix:
         return _named("lines")
     raise source.error(

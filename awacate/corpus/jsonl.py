@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import attrs
@@ -9,8 +10,6 @@ import msgspec
 
 from .reader import Reader, Record
 from .source import Source
-
-_BLANK = object()
 
 
 @attrs.frozen
@@ -21,30 +20,25 @@ class JSONLines(Reader, name="jsonl"):
 
     def records(self, source: Source) -> Iterator[Record]:
         decode = msgspec.json.Decoder().decode
-
-        def parse(line: bytes) -> Any:
-            try:
-                return decode(line)
-            except (msgspec.DecodeError, RecursionError):
-                return _as_python_writes_it(line.decode("utf-8-sig"), source)
-
-        return (record for record in source.parsed_lines(parse) if record is not _BLANK)
+        return source.parsed_lines(decode, otherwise=partial(_as_python_writes_it, source))
 
     def recognises(self, source: Source) -> bool:
-        first = next(filter(None, map(str.strip, source.head)), "")
-        return first.startswith("{") and first[1:].lstrip().startswith('"')
+        return source.opening.startswith("{") and source.opening[1:].lstrip().startswith('"')
 
 
-def _as_python_writes_it(line: str, source: Source) -> Any:
+def _as_python_writes_it(source: Source, line: str) -> list[Any]:
     """Python's own JSON allows NaN, and half an emoji where a text was cut short."""
     if not line.strip():
-        return _BLANK
+        return []
     try:
-        return json.loads(json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"))
+        mended = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
+        return [json.loads(mended)]
     except json.JSONDecodeError as error:
         problem = f"{error.msg.removesuffix(' at')} at column {min(error.pos + 1, len(line))}"
     except RecursionError:
         problem = "nested too deeply"
+    if line.lstrip().startswith("["):
+        raise source.error("this starts a JSON array. Write it as JSON Lines: one object a line.")
     raise source.error(
         f"this is not valid JSON ({problem}). Mend the line: each must be one whole object."
     )

@@ -1,6 +1,7 @@
 """One code for a language, however people write it."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _NO_LANGUAGE = {"und", "mul", "mis", "zxx", "unknown", "none", "null", "n/a", "-", "?"}
@@ -28,7 +29,7 @@ def language_code(declared: str) -> str | None:
 
     `None` for anything that is not a language.
     """
-    declared = declared.strip()
+    declared = unicodedata.normalize("NFKC", declared).strip().rstrip(".")
     if names_no_language(declared):
         return None
     without_region = re.split(r"[-_]| ?\(", declared)[0]

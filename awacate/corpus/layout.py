@@ -69,12 +69,14 @@ def _header(rows: dict[int, list[str]], names: set[str]) -> tuple[int, int]:
     usual_width = Counter(map(len, rows.values())).most_common(1)[0][0]
     candidates: list[tuple[int, bool, int]] = []
     for line, row in rows.items():
-        cells = [cell for cell in row if len(cell) <= _LONGEST_NAME]
+        cells = [cell for cell in row if 0 < len(cell) <= _LONGEST_NAME]
         known = sum(bool(usual_role(cell)) or simplified(cell) in names for cell in cells)
         full = len(row) == usual_width and sum(map(bool, row)) >= min(usual_width, 2)
         # Below a full row, one usual word is more likely to be a label than a column's name.
         if known > 1 or not any(was_full for _, was_full, _ in candidates):
             candidates.append((known, full, -line))
+            if full and "text" in map(usual_role, cells):
+                break
     known, _, line = max(candidates, key=lambda found: (min(found[0], 2), *found[1:]))
     return -line, known
 

@@ -6,7 +6,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from itertools import chain
@@ -74,12 +74,14 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its `\\n`, whatever the encoding and the line ends."""
-        return self.parsed_lines(bytes.decode)
+        return self.parsed_lines(bytes.decode, otherwise=lambda line: [line])
 
-    def parsed_lines(self, parse: Callable[[bytes], T]) -> Iterator[T]:
-        """`parse` of each line's UTF-8. It must raise `UnicodeDecodeError` for other bytes.
+    def parsed_lines(
+        self, parse: Callable[[bytes], T], otherwise: Callable[[str], Iterable[T]]
+    ) -> Iterator[T]:
+        """`parse` of each line's UTF-8, or what `otherwise` makes of a line that it refuses.
 
-        A parser that reads bytes thus checks the encoding too, and no text is decoded twice.
+        `parse` must refuse bytes that are not UTF-8. Then no text needs to be decoded twice.
         """
         blocks, number, only_ascii = self._blocks(self._chunks()), 0, True
         try:
@@ -89,12 +91,15 @@ class Source:
                     self.line = number = number + 1
                     try:
                         parsed = parse(line)
-                    except UnicodeDecodeError:
-                        rest = line + lines.read()
-                        self._detect(block, only_ascii)
-                        blocks, number = self._recoded(chain([rest], blocks)), number - 1
-                        break
-                    yield parsed
+                    except (ValueError, RecursionError):
+                        if (text := encoding.as_utf8(line)) is None:
+                            self._detect(block, only_ascii)
+                            blocks = self._recoded(chain([line + lines.read()], blocks))
+                            number -= 1
+                        else:
+                            yield from otherwise(text)
+                    else:
+                        yield parsed
                 only_ascii = only_ascii and block.isascii()
         except UnicodeError:
             self.line = number + 1
@@ -119,6 +124,11 @@ class Source:
             self._unread = chain(seen, chunks)
         return [line.decode(errors="replace") for line in io.BytesIO(block).readlines(_CHUNK // 4)]
 
+    @property
+    def opening(self) -> str:
+        """The first line that is not blank, without the spaces around it."""
+        return next(filter(None, map(str.strip, self.head)), "")
+
     @cached_property
     def _unread(self) -> Iterator[bytes]:
         return self._from_the_start()
@@ -137,9 +147,10 @@ class Source:
         start = next(chunks, b"")
         self._encoding = self._encoding or self.options.encoding
         if not self._encoding and encoding.may_be_wide(start):
-            self._encoding = encoding.detect(start)
-            if not self._encoding:
+            if not (found := encoding.detect(start)):
                 raise self._not_text()
+            if found.lower().startswith(("utf-16", "utf-32")):  # Else it was a stray NUL.
+                self._encoding = found
         return self._recoded(chain([start], chunks))
 
     def _recoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:

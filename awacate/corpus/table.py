@@ -39,7 +39,7 @@ class CSV(Reader, name="csv"):
 
     def recognises(self, source: Source) -> bool:
         layout = find_layout(source.head, self.separators, source.options)
-        if layout.width < 2:
+        if layout.width < 2 or source.opening.startswith(("{", "[", "<")):  # JSON or markup
             return False
         if layout.known_names > (layout.start > 0):
             return True
@@ -66,11 +66,12 @@ def records_of_rows(
     names = _column_names(first if has_header else [""] * len(first))
     width = len(names)
     needed = max(n for n, cell in enumerate(first, 1) if cell.strip()) if has_header else width
-    header, empty = first if has_header else None, has_header
+    header, empty = first if has_header and width > 1 else None, has_header
     if not has_header:
         yield dict(zip(names, first, strict=True))
     for row in rows:
-        if not (row and row[0].strip()) and not any(map(str.strip, row)):
+        # In a table of one column, `""` is an empty text and not an empty row.
+        if not row or (width > 1 and not row[0].strip() and not any(map(str.strip, row))):
             continue
         if row == header:
             hooks.notice(f"{source.name}, line {source.line}: passing over a second header.")
@@ -140,7 +141,7 @@ def _tabbed_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
         if row is None:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            row = line.removesuffix("\n").split("\t")
+            row = [] if line == "\n" else line.removesuffix("\n").split("\t")
         source.line = start
         yield row
         start += len(taken)
