@@ -1,0 +1,72 @@
+"""Choosing a reader, and writing one."""
+
+from importlib.metadata import EntryPoint
+
+import attrs
+import pytest
+
+from awacate.components import registry
+from awacate.components.errors import CorpusError, PluginError
+from awacate.corpus import Document, Reader, read_corpus
+
+
+@pytest.fixture
+def pairs(monkeypatch):
+    monkeypatch.setattr(registry, "_defined", dict(registry._defined))
+
+    @attrs.frozen
+    class Pairs(Reader, name="pairs"):
+        suffixes = (".kv",)
+
+        def records(self, source):
+            for line in source.lines():
+                label, text = line.strip().split("=")
+                yield {"Category": label, "Body": text}
+
+
+@pytest.fixture
+def broken(monkeypatch):
+    point = EntryPoint("aaa", "no_such_module:Reader", "awacate.readers")
+    entries = [registry.Entry("reader", "aaa", "broken-plugin", point), *registry.entries("reader")]
+    monkeypatch.setattr(registry, "entries", lambda kind: list(entries))
+
+
+@pytest.mark.usefixtures("pairs")
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.pairs", {}), ("a.KV", {}), ("a.csv", {"input_format": "pairs"})]
+)
+def test_a_plugin_needs_one_method(write, name, options):
+    path = write(name, "fútbol=España ganó, sí\r\n", "utf-16")
+    assert read_corpus(path, **options) == [Document("España ganó, sí", ("fútbol",), 1)]
+
+
+@pytest.mark.usefixtures("pairs")
+def test_a_plugins_errors_get_their_line(write):
+    with pytest.raises(CorpusError, match="line 2: the reader 'pairs' cannot read this"):
+        read_corpus(write("a.pairs", "a=b\nno sign\n"))
+
+
+@pytest.mark.usefixtures("broken")
+def test_a_broken_plugin_costs_nothing_unless_used(write, notices):
+    for name in ("a.jsonl", "a.ndjson", "a.txt", "a"):
+        assert len(read_corpus(write(name, '{"text": "x", "label": "a"}\n'))) == 1
+    assert notices == []
+    with pytest.raises(PluginError, match="broken-plugin"):
+        read_corpus(write("a.aaa", "x"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.xyz", "<a>one, two</a>\n", {}, "cannot tell its format. Give --input-format"),
+        ("a.csv", "x", {"input_format": "cvs"}, "there is no reader 'cvs'. Did you mean 'csv'"),
+        ("a.csv", "x", {"input_format": "folder"}, "this is not a folder"),
+        ("a.txt", "one\ntwo\n", {}, "plain lines, which have no labels"),
+        ("a.txt", "foo;bar\none;two\n", {}, "Found: 'foo', 'bar'. Add --text-field"),
+        ("a.jsonl", "\n", {}, "has no documents"),
+        ("a.csv", "", {}, "has no documents"),
+    ],
+)
+def test_refusals(write, name, content, options, message):
+    with pytest.raises(CorpusError, match=message):
+        read_corpus(write(name, content), **options)
