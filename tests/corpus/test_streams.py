@@ -87,7 +87,10 @@ def test_a_pipe_left_open_does_not_keep_the_program_alive():
 @pytest.mark.parametrize("location", ["-", "/dev/fd/{}"])
 @pytest.mark.parametrize(
     "content",
-    ['{"text": "El niño ganó la final de España", "label": "a"}\n', "text,label\nEspaña ganó,a\n"],
+    [
+        '{"text": "El niño ganó la final de España", "label": "a"}\n',
+        "text,label\nEl niño ganó la final de España,a\n",
+    ],
 )
 def test_a_corpus_from_a_pipe(pipe, content, location, encoding):
     pipe.write(content.encode(encoding))
