@@ -1,19 +1,26 @@
 # Each target makes its own virtual environment. Only Python 3.11 or later and make are needed.
 PYTHON ?= python3
 
-.PHONY: demo test lint benchmark clean
+.PHONY: demo test lint embeddings docs benchmark clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/awacate demo
 
 test: .venv/ready
-	.venv/bin/pytest -n auto
+	.venv/bin/pytest -n auto --dist loadgroup
 
 lint: .venv/ready
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+# Apart, because PyTorch is large. Once it is installed, `make test` tests this plugin too.
+embeddings: .venv/ready
+	.venv/bin/pip install --quiet torch==2.13.0 --editable plugins/awacate-embeddings
+
+docs: .venv/ready
+	.venv/bin/awacate plugins awacate --markdown > docs/components.md
 
 benchmark: .venv/ready
 	.venv/bin/pip install --quiet --editable ".[peers]"
@@ -27,7 +34,8 @@ clean:
 	.venv-demo/bin/pip install --quiet --editable .
 	touch $@
 
-.venv/ready: pyproject.toml
+.venv/ready: pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable ".[test,lint]"
+	.venv/bin/pip install --quiet --editable ".[test,lint]" \
+		--editable plugins/awacate-sklearn --editable plugins/awacate-lexical
 	touch $@

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .components.threads import using_jobs as using_jobs
     from .corpus import Document as Document
     from .corpus import Reader as Reader
+    from .corpus import Source as Source
     from .corpus import read_corpus as read_corpus
     from .decisions.base import Decision as Decision
     from .decomposers.base import Decomposer as Decomposer
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from .identifiers.base import LanguageIdentifier as LanguageIdentifier
     from .learners.base import Learner as Learner
     from .learners.linear import LinearLearner as LinearLearner
+    from .matrices import Array as Array
+    from .matrices import Matrix as Matrix
     from .matrices import Rows as Rows
     from .processors.base import DocumentProcessor as DocumentProcessor
     from .selectors.base import Contingency as Contingency
@@ -43,6 +46,7 @@ if TYPE_CHECKING:
     from .system.model import load as load
     from .system.prediction import Prediction as Prediction
     from .system.system import CategorisationSystem as CategorisationSystem
+    from .system.units import Units as Units
     from .text import Batch as Batch
     from .text import Terms as Terms
     from .text import Vectors as Vectors

@@ -3,8 +3,10 @@
 import csv
 import os
 import re
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
@@ -13,8 +15,16 @@ import pytest
 import awacate
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    *sorted(ROOT.glob("plugins/*/README.md")),
+]
 BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.S | re.M)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
 
 
 @pytest.fixture
@@ -27,24 +37,43 @@ def workplace(tmp_path, news):
                 [d.id, d.text, d.labels[0]][: 2 if name.startswith("new") else 3] for d in documents
             ]
             csv.writer(file).writerows([["id", "text", "label"][: len(rows[0])], *rows])
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     return tmp_path
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
-)
+def environment_for_installing(folder):
+    """A virtual environment that sees this one's packages, and keeps what is installed in it."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    (site,) = folder.glob("lib/*/site-packages")
+    (site / "outer.pth").write_text(
+        f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    )
+    (folder / "bin" / "awacate").write_text(
+        f"#!{folder}/bin/python\nfrom awacate.cli import main; main()"
+    )
+    (folder / "bin" / "awacate").chmod(0o755)
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
 def test_the_examples_run(page, workplace, news):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    if page.parent.name.startswith("awacate-") and not os.environ.get("CI"):
+        pytest.importorskip(page.parent.name.replace("-", "_"))
+    blocks, tools = BLOCK.findall(page.read_text("utf-8")), Path(sys.executable).parent
+    if any("pip install" in code for _, code in blocks):
+        tools = environment_for_installing(workplace / "environment")
 
     def run(*command):
-        done = subprocess.run(
-            command, cwd=workplace, env=os.environ | {"PATH": path}, capture_output=True
-        )
-        assert done.returncode == 0, done.stderr.decode()
+        env = os.environ | {"PATH": os.pathsep.join([str(tools), os.environ["PATH"]])}
+        done = subprocess.run(command, cwd=workplace, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert " failed: " not in done.stderr
 
     program = []
-    for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if language == "python":
+    for language, code in blocks:
+        if file := re.match(r"# (\S+\.\w+)\n", code):
+            (workplace / file[1]).write_text(code, "utf-8")
+        elif language == "python":
             program.append(code)
         elif language == "toml":
             assert awacate.CategorisationSystem.from_config(tomllib.loads(code)).train(news).labels
@@ -55,7 +84,28 @@ def test_the_examples_run(page, workplace, news):
         run(sys.executable, "example.py")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_component_reference_is_up_to_date(run):
+    made = run("plugins", "awacate", "--markdown").stdout
+    assert (ROOT / "docs" / "components.md").read_text("utf-8") == made, "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "rows"),
+    [
+        ("first_paper.py articles.csv --repeats 1", 15),
+        ("second_paper.py articles.csv checked-articles.csv", 7),
+    ],
+)
+def test_the_papers_tables_are_made(workplace, arguments, rows):
+    script, *rest = arguments.split()
+    command = [sys.executable, f"examples/papers/{script}", *rest]
+    table = subprocess.run(
+        command, cwd=workplace, check=True, capture_output=True, text=True
+    ).stdout
+    assert len(table.splitlines()) == 2 + rows
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -16,13 +16,14 @@ HOOKS = "hooks"
 
 
 def catalogue(query: str | None = None) -> list[dict[str, Any]]:
-    """Every component, those of one kind, or those of one name. Only these are imported."""
+    """Every component, or those of one kind, name or package. Only these are imported."""
     everything = [entry for kind in registry.KINDS for entry in registry.entries(kind)]
-    kind = query and kind_called(query)
+    kind = query and _kind_called(query)
     chosen = [
         entry
         for entry in everything
-        if query in (None, entry.name, f"{entry.package}:{entry.name}") or entry.kind == kind
+        if query in (None, entry.name, entry.package, f"{entry.package}:{entry.name}")
+        or entry.kind == kind
     ]
     if query and not kind and not chosen:
         names = {*registry.KINDS, *(entry.name for entry in everything)}
@@ -30,7 +31,7 @@ def catalogue(query: str | None = None) -> list[dict[str, Any]]:
     return [*map(_described, chosen), *(_hook_plugins() if query in (None, HOOKS) else ())]
 
 
-def kind_called(word: str) -> str | None:
+def _kind_called(word: str) -> str | None:
     """The kind that a word names, in the singular or the plural."""
     return next((kind for kind in (*registry.KINDS, HOOKS) if word in (kind, f"{kind}s")), None)
 

@@ -50,7 +50,8 @@ class ECOC(Decomposer, name="ecoc"):
             )
         draws = max(1, min(_DRAWS, 10**7 // labels**2))
         drawn: list[Array] = [_random_code(labels, length, rng) for _ in range(draws)]
-        return max(drawn, key=_least_distance)
+        drawn.sort(key=_least_distance)
+        return drawn[-1]
 
     def decode(self, margins: Array, code: Array) -> Array:
         if self.decoding == "hamming":

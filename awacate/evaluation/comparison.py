@@ -87,7 +87,7 @@ def _rows(
     for (name, source), values in product(named, product(*vary.values())):
         point = dict(zip(vary, values, strict=True))
         title = " ".join([name, *(f"{key}={value}" for key, value in point.items())])
-        own = [*changes, *(config.setting(key, value) for key, value in point.items())]
+        own = [*changes, point] if point else changes
         try:
             if isinstance(source, CategorisationSystem):
                 yield Row(title, source.from_config(source.config, *own) if own else source)

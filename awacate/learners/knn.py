@@ -105,6 +105,7 @@ class KNN(Learner, name="knn"):
                 whole = a * b if self.metric == "cosine" else (a**2 + b**2) / 2
                 whole = 2 * whole - shared if self.metric == "jaccard" else whole
                 distances = _without_rounding(1 - shared / np.where(whole, whole, 1), 1)
+            distances[:, b == 0] = np.inf  # Or a document with no terms would be near them all.
             yield span, distances, a
 
     def _votes(self, distances: Array, lengths: Array, their_lengths: Array) -> tuple[Array, Array]:
@@ -117,9 +118,10 @@ class KNN(Learner, name="knn"):
         elif self.vote == "1-s":
             if self.metric in ("euclidean", "manhattan"):
                 s = s / np.maximum(lengths + their_lengths[nearest], _ROUNDING)
-            votes = np.maximum(1 - s, _ROUNDING)
+            votes = np.maximum(1 - s, 0)
         else:
             votes = np.ones_like(s)
+        votes = votes + ~votes.any(axis=1, keepdims=True)
         return nearest, votes / votes.sum(axis=1, keepdims=True)
 
 

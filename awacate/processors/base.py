@@ -10,6 +10,7 @@ import numpy as np
 from awacate.components.component import Component, State
 from awacate.components.errors import PluginError
 from awacate.components.options import option
+from awacate.matrices.checks import checked
 from awacate.text import Batch, Folding, Terms, Vectors
 from awacate.text.keys import Keys, run_keys, string_keys
 from awacate.text.strings import Strings
@@ -43,6 +44,22 @@ class DocumentProcessor(Component, kind="processor"):
         folding = self.folding(batch.language)
         terms = [self.terms(word, batch.language) if word else () for word in batch.words(folding)]
         return [self.word_block(batch, folding, self.keys_of(terms))]
+
+    def blocks(self, batch: Batch, state: State) -> Sequence[Block]:
+        """What `process` returns, checked."""
+        blocks = self.process(batch, state)
+        if not isinstance(blocks, list | tuple) or not all(isinstance(b, Block) for b in blocks):
+            raise PluginError(f"process() of {self.title} must return a list of blocks.")
+        for block in blocks:
+            if isinstance(block, Vectors):
+                shape = len(batch.texts), np.shape(block.values)[-1]
+                checked(self, "process", block.values, shape)
+            elif not block.fits(batch.tokens):
+                raise PluginError(
+                    f"process() of {self.title} returned keys that do not match the batch: "
+                    "it needs a list of them for each distinct word, or for each token."
+                )
+        return blocks
 
     def folding(self, language: str | None) -> Folding:
         """How words are folded before anything else is done to them."""

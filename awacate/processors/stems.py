@@ -52,12 +52,15 @@ class Stems(WordProcessor, name="stems"):
         dropped = set(spelling(" ".join([listed, *self.stop_words])).split())
         words = ["" if word in dropped else word for word in batch.words(spelling)]
         if self.overrides(Stems, "terms"):
-            terms = [
-                list(map(folding, self.terms(word, language))) if word else () for word in words
-            ]
+            terms = [[*map(folding, self.terms(word, language))] if word else () for word in words]
             return [self.word_block(batch, folding, self.keys_of(terms))]
-        stems = Strings.from_lines(folding("\n".join(["", *_stems(words, language), ""])))
-        return [self.word_block(batch, folding, Keys.one_each(string_keys(stems)))]
+        stems = folding("\n".join(["", *self.stems(words, language, state), ""]))
+        keys = Keys.one_each(string_keys(Strings.from_lines(stems)))
+        return [self.word_block(batch, folding, keys)]
+
+    def stems(self, words: list[str], language: str, state: State) -> list[str]:
+        """One stem for each word, all at once. A stop word comes as "", and must stay so."""
+        return _stems(words, language)
 
 
 def _stems(words: list[str], language: str) -> list[str]:

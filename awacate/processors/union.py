@@ -44,7 +44,7 @@ class Union(DocumentProcessor, name="union"):
         times = Counter[str]()
         for number, part in enumerate(self.parts):
             scale = self.scales[number] if self.scales else 1.0
-            for block in part.process(batch, state["parts"][number]):
+            for block in part.blocks(batch, state["parts"][number]):
                 times[block.name] += 1
                 if scale != 1 or times[block.name] > 1:
                     name = block.name + "+" * (times[block.name] - 1)

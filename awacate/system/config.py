@@ -60,12 +60,12 @@ def overlay(base: Any, changes: Any) -> Any:
     return {**base, **{key: overlay(base.get(key), value) for key, value in changes.items()}}
 
 
-def parse_setting(text: str) -> Table:
-    """`learner.c=2` as a table."""
+def parse_setting(text: str) -> tuple[str, Any]:
+    """`learner.c=2` as its key and its value."""
     key, equals, value = text.partition("=")
     if not equals or not all(key.strip().split(".")):
         raise ConfigError(f"{text!r} is not KEY=VALUE, as in learner.use=naive-bayes.")
-    return setting(key.strip(), parse_value(value))
+    return key.strip(), parse_value(value)
 
 
 def parse_value(text: str) -> Any:

@@ -11,11 +11,11 @@ from scipy.sparse import csr_array
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.components.errors import CorpusError, PluginError
+from awacate.components.errors import CorpusError
 from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED
 from awacate.matrices import Array, Matrix, Rows, join_columns
-from awacate.matrices.checks import checked, checked_sparse
+from awacate.matrices.checks import checked_sparse
 from awacate.processors.base import Block, DocumentProcessor
 from awacate.text import Batch, Tally, Terms, Vectors, Vocabulary
 from awacate.text.batch import batch_slices
@@ -106,19 +106,7 @@ class Features:
     def process(self, batch: Batch, state: State) -> dict[str, Block]:
         owner = batch.language if batch.language in state["processors"] else _SHARED
         processor = self.own_processors.get(owner, self.stages.processor)
-        blocks = processor.process(batch, state["processors"][owner])
-        if not isinstance(blocks, list | tuple) or not all(isinstance(b, Block) for b in blocks):
-            raise PluginError(f"process() of {processor.title} must return a list of blocks.")
-        for block in blocks:
-            if isinstance(block, Vectors):
-                shape = len(batch.texts), np.shape(block.values)[-1]
-                checked(processor, "process", block.values, shape)
-            elif not block.fits(batch.tokens):
-                raise PluginError(
-                    f"process() of {processor.title} returned keys that do not match the batch: "
-                    "it needs a list of them for each distinct word, or for each token."
-                )
-        return {block.name: block for block in blocks}
+        return {block.name: block for block in processor.blocks(batch, state["processors"][owner])}
 
     def _fit_processors(self, batches: Batches) -> State:
         groups: dict[str, list[tuple[str, list[int]]]] = defaultdict(list, {_SHARED: []})

@@ -56,6 +56,12 @@ class Model:
         return self.settings.to_table()
 
     @property
+    def gives_probabilities(self) -> bool:
+        """If not, scores only rank the labels."""
+        every = self.settings.stages, *self.settings.language.values()
+        return all(s.decomposer.gives_probabilities(s.learner, self.multi_label) for s in every)
+
+    @property
     def features(self) -> int:
         """How many features its classifiers use in all."""
         classifiers = self.state["classifiers"].values()
@@ -72,6 +78,12 @@ class Model:
     ) -> Iterator[tuple[Sequence[Document], list[Prediction]]]:
         """Classify lists of documents as they come. Yields batches, each with its predictions."""
         return self._classified(chain.from_iterable(map(self._batches, chunks)), top)
+
+    def scores(self, documents: Iterable[Any]) -> Array:
+        """Documents by `labels`. A text with no evidence has minus infinity throughout."""
+        batches = list(self._batches(as_documents(documents)))
+        parts = in_parallel(lambda batch: self._scored(hooks.as_read(batch))[0], batches)
+        return np.vstack([np.empty((0, len(self.labels))), *parts])
 
     def identify(self, documents: Iterable[Any]) -> list[str]:
         """The language of each text, by the model's identifier, or `pretrained` if it has none."""
@@ -103,14 +115,19 @@ class Model:
             )
             yield documents, predictions
 
+    def _scored(self, documents: Sequence[Document]) -> tuple[Array, list[str]]:
+        languages = languages_of(documents, self.settings.identifier, self.state["identifier"])
+        texts = [document.content for document in documents]
+        topology = Topology(self.settings)
+        return topology.score(
+            texts, languages, self.state["classifiers"], len(self.labels)
+        ), languages
+
     def _classify(
         self, documents: Sequence[Document], top: int
     ) -> tuple[Sequence[Document], list[Prediction]]:
         documents = hooks.as_read(documents)
-        languages = languages_of(documents, self.settings.identifier, self.state["identifier"])
-        texts = [document.content for document in documents]
-        topology = Topology(self.settings)
-        scores = topology.score(texts, languages, self.state["classifiers"], len(self.labels))
+        scores, languages = self._scored(documents)
         ranking = np.argsort(-scores, axis=1, kind="stable")
         labels = self._chosen(scores, ranking)
         best = ranking[:, :top]

@@ -37,12 +37,16 @@ class CategorisationSystem:
     def from_config(
         cls, source: config.Source = "default", *changes: str | Mapping[str, Any]
     ) -> Self:
-        """From a preset, a TOML file or a dict, with changes such as `"learner.c=2"` laid over."""
+        """From a preset, a TOML file or a dict, with changes laid over it.
+
+        A change is a string such as `"learner.c=2"`, or a dict, whose keys may be dotted too.
+        """
         table = config.resolve(source)
         for change in changes:
-            table = config.overlay(
-                table, config.parse_setting(change) if isinstance(change, str) else change
-            )
+            for key, value in (
+                [config.parse_setting(change)] if isinstance(change, str) else change.items()
+            ):
+                table = config.overlay(table, config.setting(key, value))
         try:
             return cls.from_settings(Settings.from_table(table))
         except ConfigError as error:

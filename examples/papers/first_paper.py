@@ -7,6 +7,7 @@ its records. The categorisers are never told the languages.
 """
 
 import argparse
+import logging
 
 import awacate
 
@@ -57,6 +58,7 @@ def main():
     parser.add_argument("--language-key")
     parser.add_argument("--repeats", type=int, default=10)
     arguments = parser.parse_args()
+    logging.getLogger("awacate").setLevel(logging.ERROR)  # Each run would give the same notice.
     corpora = {path: awacate.read_corpus(path) for path in arguments.corpora}
 
     results = [run(documents, LEARNERS, arguments.repeats) for documents in corpora.values()]

@@ -7,6 +7,7 @@ ways in which the paper can be read.
 """
 
 import argparse
+import logging
 from itertools import product
 
 import awacate
@@ -59,6 +60,7 @@ def main():
     parser.add_argument("test")
     parser.add_argument("--readings", action="store_true")
     arguments = parser.parse_args()
+    logging.getLogger("awacate").setLevel(logging.ERROR)  # Each run would give the same notice.
     train, test = awacate.read_corpus(arguments.train), awacate.read_corpus(arguments.test)
 
     print("| Found (published) | Words | 3-grams | 4-grams | 5-grams |\n|---|---|---|---|---|")

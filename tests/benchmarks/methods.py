@@ -31,6 +31,7 @@ TWINS = {
     "naive-bayes bernoulli": bayes("bernoulli", naive_bayes.BernoulliNB()),
     "naive-bayes complement": bayes("complement", naive_bayes.ComplementNB()),
     **{f"knn {metric}": knn(metric) for metric in ("euclidean", "cosine", "manhattan")},
+    # NearestCentroid makes the rows dense, which would take 26 GB, so it gets a few terms only.
     "rocchio": ({"learner": "rocchio"}, neighbors.NearestCentroid()),
     "kernel-svm": ({"learner": "kernel-svm"}, svm.SVC()),
     "one-to-all": ({"decomposer": "one-to-all"}, multiclass.OneVsRestClassifier(svm.LinearSVC())),
@@ -71,9 +72,10 @@ def main():
         system = awacate.CategorisationSystem.from_config("fast", settings)
         system.train(texts[::50], labels[::50]).classify(new[:5])
         counts = system.settings.stages.learner.takes == "counts"
-        pipeline = make_pipeline(
-            CountVectorizer() if counts else TfidfVectorizer(sublinear_tf=True), twin
+        weights = TfidfVectorizer(
+            sublinear_tf=True, max_features=2000 if name == "rocchio" else None
         )
+        pipeline = make_pipeline(CountVectorizer() if counts else weights, twin)
 
         def ours(system=system):
             return [next(iter(p.labels), None) for p in system.train(texts, labels).classify(new)]

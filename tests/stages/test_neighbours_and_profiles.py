@@ -152,3 +152,8 @@ def test_out_of_place_agrees_with_plain_python(problem, size):
     ]
     learner = Profile(distance={"use": "cavnar-trenkle", "size": size})
     assert (-scores(learner, problem.X, problem.y, problem.X)).tolist() == expected
+
+
+def test_a_document_with_no_terms_is_nobodys_neighbour():
+    found = scores(KNN(k=1), sparse([0, 0], [0.3, 0.95]), [0, 1], sparse([1, 0]))
+    assert found.tolist() == [[0, 1]]

@@ -13,7 +13,7 @@ from hypothesis import settings
 
 import awacate
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parent
 SHARED = Path(os.environ.get("AWACATE_SHARED", ROOT.parent / "shared"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

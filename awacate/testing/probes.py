@@ -1,0 +1,141 @@
+"""What the checks of every interface share."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import Any, TypeVar
+
+import attrs
+import numpy as np
+
+from awacate.components import hooks
+from awacate.components.component import Component, State
+from awacate.components.errors import AwacateError
+from awacate.components.options import build, describe
+from awacate.matrices import Rows, dense
+from awacate.system.model import load
+from awacate.system.plain_data import flatten, restore
+from awacate.system.system import CategorisationSystem
+from awacate.text import Vocabulary
+
+from . import samples
+
+T = TypeVar("T")
+
+
+class ConformanceError(AssertionError):
+    """A component does not keep to its interface."""
+
+
+@attrs.frozen
+class Probe:
+    """Puts one component through its paces."""
+
+    component: Component
+
+    @classmethod
+    def of(cls, component: Any, kind: str) -> "Probe":
+        """Checks first that it is of this kind, and that a config can name it."""
+        if isinstance(component, type) or getattr(component, "component_kind", None) != kind:
+            raise ConformanceError(f"expected an instance of a {kind}, but got {component!r}.")
+        probe = cls(component)
+        with probe.doing("being written to a config and read back"):
+            table = json.loads(json.dumps(describe(component, qualified=True)))
+            probe.require(
+                build(kind, table) == component,
+                "is not the same once written to a config and read back. Keep its options to "
+                "numbers, strings, tuples, dicts and components, and annotate each.",
+            )
+        return probe
+
+    def require(self, holds: Any, otherwise: str) -> None:
+        if not holds:
+            raise ConformanceError(f"{self.component.title} {otherwise}")
+
+    @contextmanager
+    def doing(self, what: str) -> Iterator[None]:
+        """Turn any exception into a failure that says what was being tried."""
+        try:
+            yield
+        except ConformanceError:
+            raise
+        except Exception as error:
+            reason = error if isinstance(error, AwacateError) else repr(error)
+            raise ConformanceError(f"{self.component.title} failed on {what}: {reason}") from error
+
+    def call(self, what: str, method: Callable[..., T], *arguments: Any) -> T:
+        """Call a method twice on equal arguments. It must leave them alone, and answer alike."""
+        first, second = (self._once(what, method, *arguments) for _ in range(2))
+        self._require_repeatable(same(first, second), f"the same call of {method.__name__}()")
+        return first
+
+    def _once(self, what: str, method: Callable[..., T], *arguments: Any) -> T:
+        given = deepcopy(arguments)
+        with self.doing(what):
+            result = method(*given)
+        self.require(
+            all(map(same, given, arguments)),
+            f"changed an argument of {method.__name__}(). Others use it too: work on a copy.",
+        )
+        return result
+
+    def _require_repeatable(self, holds: bool, what: str) -> None:
+        self.require(
+            holds,
+            f"gave two different results for {what}. Draw random numbers only from `rng`, and "
+            "keep nothing between calls.",
+        )
+
+    def learn(self, what: str, fit: Callable[..., State], *arguments: Any) -> State:
+        """What `fit` learns, as it comes back from a model file."""
+        state = self._once(what, fit, *arguments)
+        self.require(isinstance(state, dict), "must return a dict from fit(), with all it learns.")
+        with self.doing("saving what it learnt"):
+            tree, arrays = flatten(state)
+            return dict(restore(json.loads(json.dumps(tree)), arrays.__getitem__))
+
+    def in_a_system(self, *, must_learn: bool = True, **settings: Any) -> None:
+        """Train, classify, save and reload: two labels and many, one to a document and several."""
+        system = CategorisationSystem.from_config("fast", settings)
+        for labels, multi_label in (2, False), (4, False), (4, True):
+            corpus = samples.documents(labels, multi_label=multi_label)
+            texts = [*corpus, *samples.ODD_TEXTS]
+            what = f"a {'multi' if multi_label else 'single'}-label corpus of {labels} labels"
+            with self.doing(what), hooks.quietly(), tempfile.TemporaryDirectory() as folder:
+                model = system.train(corpus)
+                predictions = model.classify(texts)
+                again = system.train(corpus).classify(texts)
+                self._require_repeatable(again == predictions, "the same corpus and seed")
+                model.save(Path(folder, "model"))
+                self.require(
+                    load(Path(folder, "model")).classify(texts) == predictions,
+                    "answers differently once saved and reloaded. Return all that it learns.",
+                )
+            pairs = zip(corpus, predictions, strict=False)
+            right = np.mean([bool(set(p.labels[:1]) & set(d.labels or ())) for d, p in pairs])
+            self.require(
+                not must_learn or right > 1.2 / labels,
+                f"is no better than chance on {what} that is easy to learn. Higher scores must "
+                "mean more likely.",
+            )
+
+
+def same(a: Any, b: Any) -> bool:
+    """Whether two arguments or results hold the same data. Other objects are taken on trust."""
+    if isinstance(a, Rows):
+        return same(a.stacked(), b.stacked())
+    if isinstance(a, Vocabulary):
+        return same(a.keys, b.keys)
+    if hasattr(a, "shape"):
+        a, b = dense(a), dense(b)
+        return np.array_equal(a, b, equal_nan=a.dtype.kind == "f")
+    if attrs.has(type(a)):
+        return same(attrs.astuple(a, recurse=False), attrs.astuple(b, recurse=False))
+    if isinstance(a, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    if isinstance(a, list | tuple):
+        return len(a) == len(b) and all(map(same, a, b))
+    return not isinstance(a, str | int | float) or a == b or (a != a and b != b)

@@ -1,0 +1,53 @@
+import json
+import os
+import re
+from importlib.util import find_spec
+
+import pytest
+
+import awacate
+from awacate.components.options import build
+from awacate.testing import check_processor
+
+pytestmark = [
+    pytest.mark.skipif(
+        not find_spec("awacate_embeddings") and not os.environ.get("CI"),
+        reason="run `make embeddings`",
+    ),
+    pytest.mark.xdist_group("embeddings"),
+]
+
+
+def test_embeddings_keep_to_the_interface():
+    check_processor(build("processor", "embeddings"))
+
+
+def test_a_language_with_no_training_documents_is_served(news, tmp_path):
+    spanish = [document for document in news if document.language == "es"]
+    awacate.CategorisationSystem.from_config("accurate").train(spanish).save(tmp_path / "model")
+    found = awacate.load(tmp_path / "model").classify(
+        ["球队赢得了足球比赛", "明天有大雨和强风", ""]
+    )
+    assert [prediction.labels for prediction in found] == [["sport"], ["weather"], []]
+
+
+def test_the_hubs_commit_is_recorded():
+    assert re.fullmatch("[0-9a-f]{40}", build("processor", "embeddings").fit([])["revision"])
+
+
+def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
+    (tmp_path / "modules.json").write_text(json.dumps([{"type": "their_code.Model", "path": ""}]))
+    processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
+    state = processor.fit([])
+    with pytest.raises(awacate.PluginError, match=r"would run the code of their_code\.Model"):
+        processor.process(awacate.Batch(["a"]), state)
+    (tmp_path / "modules.json").write_text("[]")
+    with pytest.raises(awacate.PluginError, match="not the one that this was trained with"):
+        processor.process(awacate.Batch(["a"]), state)
+
+
+@pytest.mark.parametrize(("task", "least"), [("sib-es-eu", 0.82), ("sib-en-zh", 0.89)])
+def test_accurate_on_small_corpora(corpora, task, least):
+    train, test = (awacate.read_corpus(corpora / task / f"{s}.jsonl") for s in ("train", "test"))
+    model = awacate.CategorisationSystem.from_config("accurate").train(train)
+    assert awacate.evaluate(model, test).micro_f1 >= least
