@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from .evaluation.comparison import compare as compare
     from .evaluation.evaluate import evaluate as evaluate
     from .evaluation.evaluate import validate as validate
+    from .evaluation.inspection import inspect_corpus as inspect_corpus
     from .evaluation.measures import Evaluation as Evaluation
     from .identifiers.base import LanguageIdentifier as LanguageIdentifier
     from .learners.base import Learner as Learner

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @text_option
 @format_option
 @click.option(
-    "--top", type=click.IntRange(0), default=5, metavar="N", help="Scores to show.  [default: 5]"
+    "--top", type=click.IntRange(0), metavar="N", help="Scores to show.  [default: 5; 1 in a table]"
 )
 @jobs_option
 @reading_options
@@ -29,8 +29,8 @@ def classify(
     model_file: Path,
     inputs: tuple[str, ...],
     texts: tuple[str, ...],
-    output_format: str | None,
-    top: int,
+    output_format: str,
+    top: int | None,
     **reading: Any,
 ) -> None:
     """File documents under the model's categories.
@@ -43,6 +43,7 @@ def classify(
 
     streams = _streams(inputs, texts, reading)
     model = load(model_file)
+    top = (1 if output_format == "table" else 5) if top is None else top
     with writing(output_format, "Classifying") as write:
         for chunks in streams:
             for documents, predictions in model.stream(chunks, top=top):
@@ -62,7 +63,7 @@ def identify(
     inputs: tuple[str, ...],
     texts: tuple[str, ...],
     model_file: Path | None,
-    output_format: str | None,
+    output_format: str,
     **reading: Any,
 ) -> None:
     """Say which language each document is in, whatever it declares."""

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import jobs_option, json_option, reading_options, report_option, set_option
+from .options import (
+    jobs_option,
+    json_option,
+    label_map_option,
+    reading_options,
+    report_option,
+    set_option,
+)
 from .spreadsheet import csv_lines
 from .terminal import percent, printable, table
 
 if TYPE_CHECKING:
     from awacate.evaluation.ranking import Comparison
-
-_ITEM = re.compile(r"(?:\[[^]]*\]|\{[^}]*\}|[^,])+")
 
 
 @click.command()
@@ -43,6 +47,7 @@ _ITEM = re.compile(r"(?:\[[^]]*\]|\{[^}]*\}|[^,])+")
 )
 @click.option("--save-best", type=Path, metavar="FILE.toml", help="Write the best configuration.")
 @report_option
+@label_map_option
 @jobs_option
 @reading_options
 def compare(
@@ -71,12 +76,13 @@ def compare(
         raise click.UsageError(f"Give {both}, not both.")
     for output in filter(None, (predictions, save_best, report)):
         check_writable(output, [*corpora, *tests, *configs])
+    on_test_side: dict[str, Any] = reading | {"split": "test"}
     comparison = awacate.compare(
         awacate.read_corpus(*corpora, **reading),
         configs or ["default"],
-        vary=dict(map(_grid, vary)),
+        vary=_grid(vary),
         changes=[f"evaluator.use={evaluator}", *changes] if evaluator else changes,
-        test=awacate.read_corpus(*tests, **reading) if tests else None,
+        test=awacate.read_corpus(*tests, **on_test_side) if tests else None,
         seed=seed,
     )
     best = comparison.best
@@ -96,13 +102,25 @@ def compare(
         comparison.save_report(report)
 
 
-def _grid(setting: str) -> tuple[str, list[Any]]:
+def _grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
     from awacate.system.config import parse_value
 
-    key, _, values = setting.partition("=")
-    if not (items := _ITEM.findall(values)):
-        raise click.UsageError(f"--vary {setting}: write KEY=A,B, as in learner.use=svm,knn.")
-    return key.strip(), [parse_value(item) for item in items]
+    grid: dict[str, list[Any]] = {}
+    for setting in settings:
+        key, _, values = setting.partition("=")
+        if not values.strip():
+            raise click.UsageError(f"--vary {setting}: write KEY=A,B, as in learner.use=svm,knn.")
+        item = ""
+        for piece in values.split(","):
+            item += piece
+            if sum(map(item.count, "[{")) > sum(map(item.count, "]}")):  # A comma inside a value.
+                item += ","
+            else:
+                grid.setdefault(key.strip(), []).append(parse_value(item))
+                item = ""
+        if item:
+            raise click.UsageError(f"--vary {setting}: close the bracket.")
+    return grid
 
 
 def _csv(records: list[dict[str, Any]]) -> bytes:

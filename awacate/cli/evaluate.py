@@ -10,7 +10,7 @@ import click
 
 from awacate.components.errors import counted
 
-from .options import jobs_option, json_option, reading_options
+from .options import jobs_option, json_option, label_map_option, reading_options
 from .terminal import percent, table
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _WIDEST_MATRIX = 25
 )
 @click.option("--confusion", is_flag=True, help="Also print the confusion matrix.")
 @json_option
+@label_map_option
 @jobs_option
 @reading_options
 def evaluate(
@@ -40,7 +41,7 @@ def evaluate(
     """Measure a model on labelled documents that it was not trained on."""
     import awacate
 
-    model = awacate.load(model_file)
+    model, reading["split"] = awacate.load(model_file), reading["split"] or "test"
     evaluation = awacate.evaluate(model, awacate.read_corpus(*corpora, **reading))
     if as_json:
         click.echo(json.dumps(evaluation.to_dict(beta), indent=2, ensure_ascii=False))
@@ -88,8 +89,13 @@ def by_language(evaluation: Evaluation) -> str:
 
 
 def headline(evaluation: Evaluation) -> str:
+    seen = evaluation.seen_in_training
     return (
         f"{counted(evaluation.documents, 'document')}: accuracy {percent(evaluation.accuracy)}, "
         f"micro F1 {percent(evaluation.micro_f1)}, macro F1 {percent(evaluation.macro_f1)} "
         f"(over the {counted(len(evaluation.categories), 'label')} that occur or are predicted)."
+    ) + (
+        f"\n{seen:,} of them were also in the training corpus, which flatters these."
+        if seen
+        else ""
     )

@@ -17,6 +17,7 @@ from .compare import compare
 from .components import config, plugins
 from .demo import demo
 from .evaluate import evaluate
+from .inspect import inspect
 from .new_plugin import new_plugin
 from .train import train
 
@@ -49,7 +50,18 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
 @click.group(
     "awacate",
     cls=Commands,
-    commands=[demo, train, classify, evaluate, compare, identify, config, plugins, new_plugin],
+    commands=[
+        demo,
+        train,
+        classify,
+        evaluate,
+        compare,
+        inspect,
+        identify,
+        config,
+        plugins,
+        new_plugin,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,13 +26,20 @@ def reading_options(command: F) -> F:
             "--text-field",
             multiple=True,
             metavar="FIELD",
-            help="The field with the text, by name or by position from 1. Several are joined.",
+            help="The field with the text, by name, position or XPath. Several are joined.",
         ),
         *(
             click.option(f"--{name}-field", metavar="FIELD", help=f"The field with {what}.")
             for name, what in _FIELDS.items()
         ),
         click.option("--label-separator", metavar="TEXT", help="What parts the labels of a cell."),
+        click.option("--record", metavar="XPATH", help="In XML, the element of one document."),
+        click.option("--sheet", metavar="NAME", help="In a workbook, the sheet."),
+        click.option(
+            "--split",
+            type=click.Choice(["train", "test", "all"]),
+            help="The part of a corpus that has its own split, as Reuters-21578 has.",
+        ),
         click.option("--encoding", metavar="NAME", help="The encoding, if it is misread."),
     ]
     for option in reversed(options):
@@ -62,6 +70,9 @@ set_option = click.option(
     metavar="KEY=VALUE",
     help="Change one setting, as in learner.use=naive-bayes.",
 )
+label_map_option = click.option(
+    "--label-map", type=Path, metavar="FILE", help="Old and new labels. An empty new one drops it."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 report_option = click.option(
     "--report", type=Path, metavar="FILE.html", help="Also write one self-contained page."
@@ -70,6 +81,7 @@ format_option = click.option(
     "--format",
     "output_format",
     type=click.Choice(["table", "jsonl", "csv"], case_sensitive=False),
+    default=lambda: "table" if sys.stdout.isatty() else "jsonl",
     help="[default: table on a terminal, jsonl in a pipe]",
 )
 text_option = click.option("--text", "texts", multiple=True, help="A text, in place of a file.")

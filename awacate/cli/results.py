@@ -9,6 +9,7 @@ import click
 import msgspec
 
 from awacate.components import hooks
+from awacate.components.errors import few
 from awacate.corpus import Document
 
 from .spreadsheet import csv_lines
@@ -19,11 +20,11 @@ Write = Callable[[Sequence[Document], list[Record]], None]
 
 
 @contextmanager
-def writing(output_format: str | None, activity: str) -> Iterator[Write]:
+def writing(output_format: str, activity: str) -> Iterator[Write]:
     """Yields the function that writes a batch of results to stdout."""
     on_terminal = sys.stdout.isatty()
     writers: dict[str, Write] = {"table": _write_table, "jsonl": _write_json, "csv": _CSV().write}
-    writer = writers[output_format or ("table" if on_terminal else "jsonl")]
+    writer = writers[output_format]
     # On a terminal the results themselves show the progress.
     with nullcontext(lambda steps: None) if on_terminal else hooks.stage(activity) as advance:
 
@@ -45,30 +46,44 @@ def _write_table(documents: Sequence[Document], records: list[Record]) -> None:
         {**_cells(record), "text": shortened(document.content, 48)}
         for document, record in zip(documents, records, strict=True)
     ]
-    click.echo(table([list(row.values()) for row in rows], list(rows[0])))
+    names = [name for name in rows[0] if name == "labels" or any(row[name] for row in rows)]
+    click.echo(table([[row[name] for name in names] for row in rows], names))
 
 
 class _CSV:
+    """The input's own columns, then the results."""
+
     def __init__(self) -> None:
-        self._started = False
+        self._columns: list[str] | None = None
 
     def write(self, documents: Sequence[Document], records: list[Record]) -> None:
-        rows = [_cells(record) for record in records]
-        lines = (
-            [row.values() for row in rows]
-            if self._started
-            else [rows[0], *(r.values() for r in rows)]
-        )
-        sys.stdout.buffer.write(csv_lines(lines, first=not self._started))
-        self._started = True
+        inputs = [document.fields or {"text": document.text} for document in documents]
+        results = [_cells(record) for record in records]
+        found = dict.fromkeys(name for fields in inputs for name in fields if name != "id")
+        first, self._columns = self._columns is None, self._columns or list(found)
+        if late := [name for name in found if name not in self._columns]:
+            hooks.notice(f"Left out of the CSV, as they come after its header: {few(late)}.")
+        rows = [
+            [result.pop("id"), *map(fields.get, self._columns), *result.values()]
+            for fields, result in zip(inputs, results, strict=True)
+        ]
+        header = [
+            "id",
+            *(f"input_{n}" if n in results[0] else n for n in self._columns),
+            *results[0],
+        ]
+        sys.stdout.buffer.write(csv_lines([header, *rows] if first else rows, first=first))
 
 
 def _cells(record: Record) -> Record:
     cells = {"id": str(record["id"])}
-    if "labels" in record:
-        cells["labels"] = "; ".join(record["labels"])
-        cells["score"] = next((f"{score:.3f}" for score in record["scores"].values()), "")
-    cells["language"] = record["language"] + (
-        "" if record.get("language_learnt", True) else " (not learnt)"
-    )
-    return cells
+    if "labels" not in record:
+        return cells | {"language": record["language"]}
+    scores = [(label, f"{score:.3f}") for label, score in record["scores"].items()]
+    return cells | {
+        "labels": "; ".join(record["labels"]),
+        "score": scores[0][1] if scores else "",
+        "language": record["language"],
+        "note": "" if record.get("language_learnt", True) else "language not learnt",
+        "runners_up": "; ".join(map(" ".join, scores[1:])),
+    }

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
+_LONGEST_CELL = 32_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
@@ -21,5 +22,10 @@ def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
     text = "" if value is None else str(value)
+    if len(text) > _LONGEST_CELL:
+        from awacate.components import hooks
+
+        hooks.notice(f"Cells are cut at {_LONGEST_CELL:,} characters, as Excel breaks longer ones.")
+        text = text[:_LONGEST_CELL] + "…"
     # An apostrophe keeps a text from being run as a formula.
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -5,10 +5,13 @@ from typing import Any
 
 import click
 
-from awacate.components.errors import counted
+from awacate.components.errors import AwacateError, counted
 
-from .options import jobs_option, reading_options, set_option
+from .inspect import describe_source
+from .options import jobs_option, label_map_option, reading_options, set_option
 from .terminal import tell
+
+_DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".toml")
 
 
 @click.command()
@@ -20,6 +23,7 @@ from .terminal import tell
     "--config", default="default", metavar="PRESET|FILE.toml", help="[default: the preset default]"
 )
 @set_option
+@label_map_option
 @jobs_option
 @reading_options
 def train(
@@ -29,14 +33,24 @@ def train(
 
     CORPUS is a file, or a folder with a folder for each label.
     """
+    import attrs
+
     from awacate import CategorisationSystem, read_corpus
     from awacate.components import hooks
     from awacate.components.files import check_writable
+    from awacate.evaluation.inspection import findings
 
-    check_writable(output, [*corpora, config])
+    check_writable(output, [*corpora, config, str(reading["label_map"])])
+    if output.exists() and output.suffix.lower() in _DATA_SUFFIXES:
+        raise AwacateError(f"cannot write {output}: it looks like a corpus. Choose another name.")
     system = CategorisationSystem.from_config(config, *changes)
     with hooks.stage("Reading"):
         documents = read_corpus(*corpora, **reading)
+    for part in documents.parts:
+        tell(describe_source(attrs.asdict(part)))
+    for finding in findings(documents):
+        if finding.kind not in ("empty", "unlabelled"):  # Training speaks of those itself.
+            tell(str(finding))
     model = system.train(documents)
     model.save(output)
     kind = "multi-label" if model.multi_label else "single-label"

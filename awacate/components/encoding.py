@@ -1,5 +1,7 @@
 """Bytes into text. UTF-8 is tried first, so only other encodings pay for importing chardet."""
 
+import codecs
+
 EVIDENCE = 200_000
 """How many bytes chardet needs to see."""
 _FEW_ACCENTS = 8
@@ -48,3 +50,13 @@ def telling_lines(data: bytes) -> list[bytes]:
             found.append(line)
             size += len(line)
     return found
+
+
+def usable(declared: str | None) -> str | None:
+    """The encoding that a file declares, if it can be right for narrow bytes that are not UTF-8."""
+    try:
+        name = codecs.lookup(declared or "utf-8").name
+        b"".decode(name)  # Some codecs, such as base64, are not for text.
+    except LookupError:
+        return None
+    return None if name.startswith(("utf", "ascii")) else name

@@ -16,6 +16,10 @@ class CorpusError(AwacateError, ValueError):
     """Documents that cannot be read, or cannot be learnt from."""
 
 
+class NoLabelsError(CorpusError):
+    """Documents that can be read, but have no labels."""
+
+
 class ModelError(AwacateError):
     """A model file that cannot be written or opened."""
 

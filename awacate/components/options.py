@@ -68,13 +68,19 @@ def build(kind: str, table: Any, where: str = "") -> Any:
         return table
     if isinstance(table, str):
         table = {"use": table}
-    if not isinstance(table, Mapping) or not isinstance(table.get("use"), str):
+    if not isinstance(table, Mapping) or not isinstance(table.get("use"), str | type):
         raise ConfigError(
             f'{where} must be a {kind}: a name, or a table with use = "NAME". Found {table!r}.'
         )
     use = table["use"]
+    if use == "none" and len(table) > 1:
+        raise ConfigError(f"{where} is left out, so it has no options. Set {where}.use as well.")
     try:
-        cls = registry.find(kind, use, getattr(use, "package", None)).load()
+        cls: Any = (
+            use
+            if isinstance(use, type)
+            else registry.find(kind, use, getattr(use, "package", None)).load()
+        )
     except ConfigError as error:
         raise ConfigError(f"{where}.use: {error}") from None
     if inspect.isabstract(cls):
@@ -116,6 +122,12 @@ def checked_options(cls: type[Component], given: Mapping[str, Any], where: str =
         key = f"{where}.{name}"
         if name not in fields:
             choices = suggest(name, fields) if fields else "It takes no options."
+            if inner := [
+                n for n, hint in hints(cls).items() if n in fields and "awacate." in str(hint)
+            ]:
+                choices += (
+                    f" Those of its parts are under {where}.{inner[0]}: see `awacate config`."
+                )
             raise ConfigError(f"{key} is not an option of {cls.component_name!r}. {choices}")
         checked[name] = convert(value, hints(cls).get(name, Any), key)
         _check_bounds(checked[name], fields[name].metadata.get("bounds", {}), key)
@@ -153,8 +165,8 @@ def convert(value: Any, hint: Any, key: str) -> Any:
     if origin in (typing.Union, types.UnionType):
         return _convert_any_of(value, arguments, key)
     if origin is Literal:
-        if type(value) is int and str(value) in arguments:  # As in `--set learner.vote=1`.
-            value = str(value)
+        if str(value).lower() in arguments:  # As in `Cosine`, or `--set learner.vote=1`.
+            value = str(value).lower()
         if value not in arguments:
             raise ConfigError(f"{key} cannot be {value!r}. {suggest(value, map(str, arguments))}")
         return arguments[arguments.index(value)]

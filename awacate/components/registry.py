@@ -88,10 +88,16 @@ def _points(kind: str) -> metadata.EntryPoints:
 def register(cls: type[Component], name: str) -> None:
     """Remember a named class. Defining it again, as attrs and notebooks do, replaces it."""
     _defined[cls.component_kind, name, _root(cls.__module__)] = cls
+    _entries.cache_clear()
 
 
 def entries(kind: str) -> list[Entry]:
     """All components of one kind, by name, without importing any."""
+    return list(_entries(kind))
+
+
+@cache
+def _entries(kind: str) -> list[Entry]:
     points = _points(kind)
     packaged = {(point.name, _root(point.module)) for point in points}
     local = {
@@ -108,7 +114,7 @@ def find(kind: str, use: str, preferred: str | None = None) -> Entry:
     """The component called `name` or `package:name`. `preferred` settles a shared name."""
     package, _, name = use.rpartition(":")
     known = entries(kind)
-    named = [entry for entry in known if entry.name == name]
+    named = [entry for entry in known if entry.name.lower() == name.lower()]
     for entry in named:
         if entry.package == (package or preferred):
             return entry

@@ -1,21 +1,26 @@
 """Documents, and the readers that get them out of files, folders, pipes and Python objects."""
 
 from .document import UNDETERMINED, Document
+from .label_map import relabel
 from .languages import language_code
 from .objects import as_documents
 from .options import ReadOptions
 from .reader import Reader
-from .reading import read_corpus, stream_documents
+from .reading import Corpus, read_corpus, stream_documents
 from .source import Source
+from .values import label_key
 
 __all__ = [
     "UNDETERMINED",
+    "Corpus",
     "Document",
     "ReadOptions",
     "Reader",
     "Source",
     "as_documents",
+    "label_key",
     "language_code",
     "read_corpus",
+    "relabel",
     "stream_documents",
 ]

@@ -4,6 +4,8 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 
+from .limits import MOST_DOCUMENT_BYTES, too_large
+
 _FIRST_LINE_END = re.compile(rb"\n|\r[^\n]")
 
 
@@ -22,13 +24,24 @@ def transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     yield decoder.decode(b"", final=True).encode()
 
 
-def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def all_utf8(chunks: Iterable[bytes]) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for chunk in chunks:
+            decoder.decode(chunk)
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """Cut the chunks at line ends, which all become `\\n`, and drop a byte-order mark.
 
     A lone `\\r` ends a line only in a file whose first line it ends. Elsewhere it is text.
     """
     unfinished: list[bytes] = []
-    line_end = b""
+    line_end, waiting = b"", 0
     for chunk in chunks:
         if not line_end and (found := _FIRST_LINE_END.search(chunk)):
             line_end = found[0][:1]
@@ -36,10 +49,13 @@ def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
         cut = (chunk.rfind(b"\r", 0, -1) if line_end == b"\r" else chunk.rfind(b"\n")) + 1
         if not cut:
             unfinished.append(chunk)
+            waiting += len(chunk)
+            if waiting > MOST_DOCUMENT_BYTES:
+                raise too_large(name)
             continue
         cut += line_end == b"\r" and chunk[cut] == ord("\n")
         yield _tidied(b"".join([*unfinished, memoryview(chunk)[:cut]]), line_end)
-        unfinished = [chunk[cut:]]
+        unfinished, waiting = [chunk[cut:]], 0
     if rest := _tidied(b"".join(unfinished), line_end):
         yield rest
 

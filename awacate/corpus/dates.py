@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 from .values import is_missing
 
@@ -15,6 +15,7 @@ _TIME = r"(?:[ T,]+(\d{1,2}:\d\d.*))?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
 _YEAR_LAST = re.compile(rf"(\w+)[-/. ]+(\w+)[-/., ]+(\d{{4}}){_TIME}")
 _CLOCK = re.compile(r"(\d+)(:.*?) ?(?:([AP])M)? ?(?:UTC|GMT)?", re.IGNORECASE)
+_SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(\.\d+)?")  # From 1954 to 2091.
 _SINCE_1970 = re.compile(r"(1\d{9})(\d{3})?")
 
 
@@ -30,11 +31,13 @@ def day_comes_first(values: Iterable[object]) -> bool | None:
 
 
 def to_date(value: object, day_first: bool | None = None) -> datetime | None:
+    if is_missing(value):
+        return None
     if isinstance(value, datetime):
         moment = value
     elif isinstance(value, date):
         moment = datetime.combine(value, time())
-    elif is_missing(value) or not (written := str(value).strip()):
+    elif not (written := str(value).strip()):
         return None
     elif (parsed := _parse(written, day_first)) is None:
         raise ValueError(f"{value!r:.60} is not a date, or could be two. Write it as 2024-12-31.")
@@ -49,6 +52,8 @@ def _parse(written: str, day_first: bool | None) -> datetime | None:
             return datetime.fromisoformat(written)
         except ValueError:
             pass
+    if _SPREADSHEET_DAYS.fullmatch(written):
+        return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(written))
     if found := _SINCE_1970.fullmatch(written):
         return datetime.fromtimestamp(int(found[1]) + int(found[2] or 0) / 1000, UTC)
     with suppress(ValueError, OverflowError):

@@ -1,6 +1,8 @@
 """Chooses the reader for a source, importing as few as it can."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, tee
 
 from awacate.components import hooks, registry
@@ -10,28 +12,47 @@ from awacate.components.options import build
 from .reader import Reader
 from .source import Source
 
-_OWN_PACKAGE = "awacate"
+_BY_CONTENT = (
+    "zip",
+    "tar",
+    "xlsx",
+    "reuters",
+    "html",
+    "xml",
+    "jsonl",
+    "json",
+    "fasttext",
+    "csv",
+    "tsv",
+)
+"""Our readers, those with the surest signs first."""
 
 
 def reader_for(source: Source) -> Reader:
     """By `--input-format`, else by the name's ending, else by the content."""
-    if source.path is not None and source.path.is_dir():
+    if source.is_folder:
         if source.options.input_format in (None, "folder"):
             return _named("folder")
         raise source.error("this is a folder. Name its files, or leave out --input-format.")
     if source.options.input_format:
         return _named(source.options.input_format.lower())
-    suffix = source.path.suffix.lower() if source.path else ""
+    suffix = source.suffix
     plain = source.path is None or suffix == ".txt"
-    if plain and not source.labelled:
-        return _named("lines")
+    if plain and not source.labelled and not source.options.named_fields:
+        is_fasttext = not source.live and _named("fasttext").recognises(source)
+        return _named("fasttext" if is_fasttext else "lines")
 
+    if suffix == ".jsonl" and source.start.removeprefix(BOM_UTF8).lstrip().startswith(b"["):
+        return _named("json")
     entries = registry.entries("reader")
     if any(suffix == f".{entry.name}" for entry in entries):
         return _named(suffix[1:])
     # Other packages' readers are imported last, and only if ours make nothing of the file.
-    entries.sort(key=lambda entry: entry.package != _OWN_PACKAGE)
-    by_suffix, by_content = tee(_working(entries))
+    ranks = {("awacate", name): rank for rank, name in enumerate(_BY_CONTENT)}
+    ours = sorted(
+        (e for e in entries if (e.package, e.name) in ranks), key=lambda e: ranks[e.package, e.name]
+    )
+    by_suffix, by_content = tee(_working(ours + [e for e in entries if e.package != "awacate"]))
     fitting = chain(
         (
             reader
@@ -52,16 +73,20 @@ def reader_for(source: Source) -> Reader:
 
 def _named(name: str) -> Reader:
     try:
-        registry.find("reader", name)
+        return _made(registry.find("reader", name))
     except ConfigError as error:
         raise CorpusError(f"--input-format: {error}") from None
-    reader: Reader = build("reader", name)
+
+
+@cache
+def _made(entry: registry.Entry) -> Reader:
+    reader: Reader = build("reader", f"{entry.package}:{entry.name}")
     return reader
 
 
 def _working(entries: list[registry.Entry]) -> Iterator[Reader]:
     for entry in entries:
         try:
-            yield _named(f"{entry.package}:{entry.name}")
+            yield _made(entry)
         except (ConfigError, PluginError) as error:
             hooks.notice(f"Going on without one reader: {error}")

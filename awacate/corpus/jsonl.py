@@ -31,14 +31,15 @@ def _as_python_writes_it(source: Source, line: str) -> list[Any]:
     if not line.strip():
         return []
     try:
-        mended = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
-        return [json.loads(mended)]
+        return [without_half_characters(json.loads(line))]
     except json.JSONDecodeError as error:
         problem = f"{error.msg.removesuffix(' at')} at column {min(error.pos + 1, len(line))}"
     except RecursionError:
         problem = "nested too deeply"
-    if line.lstrip().startswith("["):
-        raise source.error("this starts a JSON array. Write it as JSON Lines: one object a line.")
     raise source.error(
         f"this is not valid JSON ({problem}). Mend the line: each must be one whole object."
     )
+
+
+def without_half_characters(value: Any) -> Any:
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

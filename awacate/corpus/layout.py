@@ -11,7 +11,7 @@ import attrs
 from .fields import simplified, usual_role
 from .options import ReadOptions
 
-_ROWS_LOOKED_AT = 30
+ROWS_LOOKED_AT = 30
 _LONGEST_NAME = 100
 
 
@@ -39,7 +39,13 @@ def find_layout(head: Sequence[str], separators: str, options: ReadOptions) -> L
 
 
 def _layout(head: Sequence[str], separator: str, options: ReadOptions) -> Layout:
-    rows = dict(islice(_rows(head, separator), _ROWS_LOOKED_AT)) or {0: []}
+    return layout_of_rows(
+        dict(islice(_rows(head, separator), ROWS_LOOKED_AT)) or {0: []}, options, separator
+    )
+
+
+def layout_of_rows(rows: dict[int, list[str]], options: ReadOptions, separator: str = "") -> Layout:
+    """From the first rows that are not empty, each under the number of lines before it."""
     named = options.named_fields
     names = [name for given in named.values() for name in given]
     if names and all(map(str.isdecimal, names)):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import attrs
 
+from awacate.components.errors import NoLabelsError
+
 from .reader import Reader, Record
 from .source import Source
 
@@ -15,8 +17,8 @@ class Lines(Reader, name="lines"):
     def records(self, source: Source) -> Iterator[Record]:
         for line in source.lines():
             if source.labelled:
-                raise source.error(
-                    "these are plain lines, which have no labels. Give JSON Lines, a table or a "
-                    "folder per label. If it is one of those, name it with --input-format."
+                raise NoLabelsError(
+                    f"{source.name}: these are plain lines, which have no labels. Give JSON Lines, "
+                    "a table or a folder per label. If it is one, name it with --input-format."
                 )
             yield {"text": line.removesuffix("\n")}

@@ -1,6 +1,7 @@
 """Documents from Python's own objects, with the checks that files get."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from os import PathLike
 from typing import Any
 
@@ -10,18 +11,22 @@ from awacate.components.errors import CorpusError, counted
 
 from .dates import to_date
 from .document import Document
+from .limits import MOST_DOCUMENT_BYTES, too_large
 from .options import ReadOptions
 from .reader import Record
 from .records import DocumentMaker
-from .values import to_labels, to_language, to_text, to_title
+from .values import is_missing, to_labels, to_language, to_text, to_title
 
 _NO_OPTIONS = ReadOptions()
 
 
 def as_documents(
-    items: Iterable[str | Document | Record], labels: Iterable[Any] | None = None
+    items: Iterable[str | Document | Record],
+    labels: Iterable[Any] | None = None,
+    *,
+    options: ReadOptions = _NO_OPTIONS,
 ) -> list[Document]:
-    """New documents from texts, documents or records. `labels` replace any that they have."""
+    """New documents from texts, documents, records or a frame. `labels` replace their own."""
     listed = items if type(items) is list else _listed(items)
     documents, records = [], {}
     for number, item in enumerate(listed, 1):
@@ -29,6 +34,8 @@ def as_documents(
             documents.append(Document(str(item), None, number))
         elif isinstance(item, Document):
             documents.append(_checked_copy(item, number))
+        elif is_missing(item) and listed is not items:  # An empty cell of a frame's column.
+            documents.append(Document("", None, number))
         elif isinstance(item, Mapping):
             documents.append(Document(""))
             records[number] = dict(item)
@@ -39,11 +46,13 @@ def as_documents(
     if records:
         numbers = list(records)
         maker = DocumentMaker(
-            "the records", _NO_OPTIONS, needs_labels=False, checks_labels=labels is None
+            "the records", options, needs_labels=False, checks_labels=labels is None
         )
         made = maker.make(list(records.values()), lambda at: f"item {numbers[at]}", numbers)
         for number, document in zip(numbers, made, strict=True):
             documents[number - 1] = document
+    if max(map(len, map(attrgetter("text"), documents)), default=0) > MOST_DOCUMENT_BYTES:
+        raise too_large("the texts")
     if labels is not None:
         _label(documents, labels)
     return documents
@@ -56,7 +65,7 @@ def _listed(items: Any) -> list[Any]:
             "a file or folder with read_corpus(path)."
         )
     if hasattr(items, "columns"):  # Iterating over a frame would give its columns.
-        raise CorpusError("expected a list of documents, not a frame. Give its rows as dicts.")
+        return list(items.to_dicts() if hasattr(items, "to_dicts") else items.to_dict("records"))
     if not _is_collection(items):
         raise CorpusError(f"expected a list of documents, not {items!r:.60}. Put it in a list.")
     return list(items)

@@ -30,10 +30,17 @@ class ReadOptions:
     group_field: str | None = attrs.field(default=None, converter=_field)
     label_separator: str | None = None
     encoding: str | None = None
+    record: str | None = None
+    """In XML, the element of one document: a name or an XPath."""
+    sheet: str | None = None
+    split: str | None = None
+    """Of a corpus that has its own split: `train`, `test` or `all`."""
 
     def __attrs_post_init__(self) -> None:
         if self.label_separator == "":
             raise CorpusError("--label-separator is empty. Give what parts the labels, as in ';'.")
+        if self.split not in (None, "train", "test", "all"):
+            raise CorpusError(f"--split must be train, test or all, not {self.split!r}.")
         try:
             io.TextIOWrapper(io.BytesIO(), "utf-8" if self.encoding is None else self.encoding)
         except LookupError:

@@ -8,6 +8,7 @@ import attrs
 
 from awacate.components.component import Component
 
+from .document import Document
 from .source import Source
 
 Record = Mapping[str, Any]
@@ -32,7 +33,7 @@ class Reader(Component, kind="reader"):
     """Other endings of this format's files, in lower case and with the dot."""
 
     @abstractmethod
-    def records(self, source: Source) -> Iterable[Record]:
+    def records(self, source: Source) -> Iterable[Record | Document]:
         """Yield one record a document. A `ValueError` is reported with the file and line."""
 
     def recognises(self, source: Source) -> bool:

@@ -7,37 +7,75 @@ from operator import itemgetter, length_hint
 from os import PathLike
 from typing import Any
 
+import attrs
+
 from awacate.components import hooks
 from awacate.components.errors import AwacateError, CorpusError
 
 from .batches import batches, live_batches
 from .document import Document
 from .formats import reader_for
+from .label_map import LabelMap, read_label_map, relabel
+from .objects import as_documents
 from .options import ReadOptions
 from .reader import Record
 from .records import DocumentMaker, as_dicts
 from .source import STANDARD_INPUT, Location, Source
 
-_Placed = tuple[Record, int | None]
+_Placed = tuple[Record | Document, int | None]
 """A record and the line that it starts on."""
 
 
-def read_corpus(*sources: Location, **options: Any) -> list[Document]:
-    """The labelled documents of files, folders or `-`. The options are those of `ReadOptions`."""
+@attrs.frozen
+class Part:
+    """What was understood of one source."""
+
+    name: str
+    format: str
+    documents: int
+    fields: dict[str, list[str]]
+    """The fields that were read, by role."""
+
+
+class Corpus(list[Document]):
+    """A list of documents that knows how it was read."""
+
+    parts: Sequence[Part] = ()
+    label_map: LabelMap | None = None
+    """The map that its labels have been through. A model trained on it keeps that."""
+
+
+def read_corpus(
+    *sources: Any, label_map: Any = None, labelled: bool = True, **options: Any
+) -> Corpus:
+    """The documents of files, folders, `-`, frames or lists. The options are `ReadOptions`'."""
     if not sources:
         raise CorpusError("there is no corpus to read. Give a file, a folder or '-'.")
-    documents: list[Document] = []
-    for source in _sources(sources, ReadOptions.from_keywords(options), labelled=True):
-        with _collector_paused():
-            placed = list(_records(source))
-            if not placed:
+    corpus, reading, parts = Corpus(), ReadOptions.from_keywords(options), []
+    corpus.label_map = None if label_map is None else read_label_map(label_map)
+    paths = [given for given in sources if not _holds_documents(given)]
+    opened = iter(_sources(paths, reading, labelled))
+    with _collector_paused():
+        for given in sources:
+            before = len(corpus)
+            if _holds_documents(given):
+                corpus += as_documents(given, options=reading)
+                parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
+                continue
+            source = next(opened)
+            for documents in documents_of(source, labelled, before, whole=True):
+                corpus += documents
+            parts.append(Part(source.name, source.format, len(corpus) - before, source.roles))
+            # One side of a split may well be missing from some of a corpus's files.
+            if len(corpus) == before and (len(sources) == 1 or source.format != "reuters"):
                 raise CorpusError(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
-            documents += _documents(source, _maker(source), placed, 0, len(documents))
-    if not options.get("label_separator"):
-        _notice_joined_labels(documents)
-    return documents
+    corpus.parts = parts
+    relabel(corpus, corpus.label_map or {})
+    if not reading.label_separator:
+        _notice_joined_labels(corpus)
+    return corpus
 
 
 def stream_documents(
@@ -48,11 +86,51 @@ def stream_documents(
         sources = [sources]
     total = 0
     for source in _sources(list(sources), options or ReadOptions(), labelled=False):
-        maker, done = _maker(source), 0
-        for placed in (live_batches if source.live else batches)(_records(source), _size):
-            yield _documents(source, maker, placed, done, total + done)
-            done += len(placed)
-        total += done
+        coming = documents_of(source, False, total)
+        while documents := _next(coming):
+            total += len(documents)
+            yield documents
+
+
+def documents_of(
+    source: Source, needs_labels: bool, before: int = 0, *, whole: bool = False
+) -> Iterator[list[Document]]:
+    """One source's documents, in lists or in one. Missing ids go on from `before`."""
+    maker = DocumentMaker(
+        source.name, source.options, needs_labels=needs_labels, checks_labels=source.labelled
+    )
+    records, done = _records(source), 0
+    for placed in (
+        [list(records)] if whole else (live_batches if source.live else batches)(records, _size)
+    ):
+        found = list(map(itemgetter(0), placed))
+        if all(isinstance(record, Document) for record in found):
+            yield found
+            continue
+
+        def locate(index: int, placed: list[_Placed] = placed, done: int = done) -> str:
+            line = placed[index][1]
+            return f"{source.name}, " + (f"line {line}" if line else f"record {done + index + 1}")
+
+        numbers = range(before + done + 1, before + done + len(placed) + 1)
+        documents = maker.make(as_dicts(found, locate), locate, numbers)
+        done += len(placed)
+        if not source.outermost.roles:
+            source.outermost.roles = maker.roles | (
+                {"record": [source.record]} if source.record else {}
+            )
+        yield documents
+
+
+def _next(coming: Iterator[list[Document]]) -> list[Document]:
+    with _collector_paused():
+        return next(coming, [])
+
+
+def _holds_documents(given: Any) -> bool:
+    return hasattr(given, "columns") or (
+        isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    )
 
 
 def _sources(locations: Sequence[Location], options: ReadOptions, labelled: bool) -> list[Source]:
@@ -64,6 +142,7 @@ def _sources(locations: Sequence[Location], options: ReadOptions, labelled: bool
 
 def _records(source: Source) -> Iterator[_Placed]:
     reader = reader_for(source)
+    source.format = str(reader.component_name)
     try:
         for record in reader.records(source):
             yield record, source.line
@@ -73,27 +152,14 @@ def _records(source: Source) -> Iterator[_Placed]:
         raise source.error(f"{reader.title} cannot read this: {error}") from error
 
 
-def _maker(source: Source) -> DocumentMaker:
-    labelled = source.labelled
-    return DocumentMaker(source.name, source.options, needs_labels=labelled, checks_labels=labelled)
-
-
-def _documents(
-    source: Source, maker: DocumentMaker, placed: list[_Placed], in_source: int, in_all: int
-) -> list[Document]:
-    """`in_source` and `in_all` count the documents that came before these."""
-
-    def locate(index: int) -> str:
-        line = placed[index][1]
-        return f"{source.name}, " + (f"line {line}" if line else f"record {in_source + index + 1}")
-
-    records = as_dicts(list(map(itemgetter(0), placed)), locate)
-    return maker.make(records, locate, range(in_all + 1, in_all + len(placed) + 1))
-
-
 def _size(placed: _Placed) -> int:
+    record = placed[0]
     try:
-        return sum(map(length_hint, placed[0].values()))
+        return (
+            len(record.text)
+            if isinstance(record, Document)
+            else sum(map(length_hint, record.values()))
+        )
     except (AttributeError, TypeError):  # Not a record, which is reported with its line.
         return 0
 

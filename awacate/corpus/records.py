@@ -6,14 +6,14 @@ from itertools import chain, repeat
 from typing import Any, TypeVar
 
 from awacate.components import hooks
-from awacate.components.errors import CorpusError
+from awacate.components.errors import CorpusError, NoLabelsError
 
 from . import fields, values
 from .dates import day_comes_first, to_date
 from .document import Document
 from .fields import FieldError
+from .limits import MOST_DOCUMENT_BYTES, too_large
 from .options import ReadOptions
-from .reader import Record
 
 T = TypeVar("T")
 Column = Sequence[Any]
@@ -49,6 +49,8 @@ class DocumentMaker:
             self._found = list(dict.fromkeys(chain(self._found, chain.from_iterable(records))))
         try:
             texts, titles = self._texts_and_titles()
+            if (longest := max(map(len, texts), default=0)) > MOST_DOCUMENT_BYTES:
+                raise too_large(locate([*map(len, texts)].index(longest)))
             return list(
                 map(
                     Document,
@@ -66,6 +68,20 @@ class DocumentMaker:
             )
         except FieldError as error:
             raise CorpusError(f"{self._name}: {error}") from None
+
+    @property
+    def roles(self) -> dict[str, list[str]]:
+        """The fields that have been read, by role."""
+        roles = ["text", "title", "label", "id", "language", "date", "group"]
+        if self._options.text_field:
+            roles.remove("title")
+        return {role: names for role in roles if (names := self._fields_if_any(role))}
+
+    def _fields_if_any(self, role: str) -> list[str]:
+        try:
+            return self._fields(role)
+        except FieldError:
+            return []
 
     def _texts_and_titles(self) -> tuple[Column, Column]:
         if self._options.text_field:
@@ -106,7 +122,7 @@ class DocumentMaker:
                 raise
             return ()
         if self._needs_labels and not column:
-            raise fields.missing("label", self._found)
+            raise NoLabelsError(f"{self._name}: {fields.missing('label', self._found)}")
         if _types(column) == {list}:
             column = list(map(tuple, column))
         convert = partial(values.to_labels, separator=self._options.label_separator)
@@ -172,10 +188,10 @@ class DocumentMaker:
         hooks.notice(f"{message} Documents like this one are read without their {role}.")
 
 
-def as_dicts(records: Sequence[Record], locate: Locate) -> Sequence[dict[str, Any]]:
+def as_dicts(records: Sequence[Any], locate: Locate) -> Sequence[dict[str, Any]]:
     """Check that what a reader has yielded are records."""
     if _types(records) == {dict}:
-        return records  # type: ignore[return-value]
+        return records
     for index, record in enumerate(records):
         if not hasattr(record, "keys"):
             raise CorpusError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import stat
@@ -9,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -18,14 +19,18 @@ import attrs
 from awacate.components import encoding, hooks
 from awacate.components.errors import CorpusError
 
-from .blocks import transcoded, whole_lines
+from . import compression
+from .blocks import all_utf8, transcoded, whole_lines
 from .options import ReadOptions
+from .spool import spooled
 
 T = TypeVar("T")
 Location = str | os.PathLike[str]
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 STANDARD_INPUT = "-"
 _CHUNK = 1 << 18
+_HEAD_CHUNKS = 16
 
 
 @attrs.define(slots=False, eq=False)
@@ -38,9 +43,15 @@ class Source:
     options: ReadOptions
     labelled: bool
     """Is it read for its labels, rather than to be classified?"""
-    _open: Callable[[], AbstractContextManager[IO[bytes]]]
+    _open: Opener
     live: bool = False
     """A pipe, which can be read only once, and may keep a reader waiting."""
+    inside: Source | None = None
+    """The folder or archive that it is in."""
+    format: str = attrs.field(default="", init=False)
+    roles: dict[str, list[str]] = attrs.field(factory=dict, init=False)
+    record: str | None = attrs.field(default=None, init=False)
+    """What has been understood so far: its reader, its fields, and a document's XML element."""
     line: int | None = attrs.field(default=None, init=False)
     """Where the record in hand starts. `lines()` keeps it, and a reader may set it."""
     _encoding: str | None = attrs.field(default=None, init=False)
@@ -60,9 +71,69 @@ class Source:
                 raise unreadable(path, error) from None
             live = not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
             source = cls(str(path), path, options, labelled, lambda: path.open("rb", 0), live)
-        if source.live and labelled:  # It all goes into memory anyway: let it behave as a file.
-            return attrs.evolve(source, open=partial(io.BytesIO, source.read()), live=False)
+        if labelled:  # Nobody waits for an answer, so a pipe may as well behave as a file.
+            source.spool()
         return source
+
+    @property
+    def is_folder(self) -> bool:
+        return self.inside is None and self.path is not None and self.path.is_dir()
+
+    @property
+    def outermost(self) -> Source:
+        return self.inside.outermost if self.inside else self
+
+    @property
+    def suffix(self) -> str:
+        """The name's ending in lower case, with that of any compression taken off."""
+        name = Path(self.path.name.lower() if self.path else "")
+        if name.suffix in compression.SUFFIXES:
+            return compression.SUFFIXES[name.suffix] or Path(name.stem).suffix
+        return name.suffix
+
+    def spool(self) -> None:
+        """Take in the whole of a pipe, so that it can be read again."""
+        if self.live:
+            self._open, self.live = spooled(self.chunks()), False
+
+    def seekable(self) -> AbstractContextManager[IO[bytes]]:
+        """The bytes as a file that can be read in any order."""
+        self.spool()
+        with self._open() as file:
+            is_packed = compression.MAGIC.match(file.read(16))
+        return spooled(self.chunks())() if is_packed else self._open()
+
+    def size(self) -> int:
+        """In bytes, as it is stored."""
+        self.spool()
+        with self._open() as file:
+            return file.seek(0, os.SEEK_END)
+
+    @cached_property
+    def start(self) -> bytes:
+        """The first bytes, to tell a format by. They stay unread."""
+        chunks = self.chunks()
+        first = next(chunks, b"")
+        if self.live:
+            self._unread = chain([first], chunks)
+        return first[: _CHUNK // 4]
+
+    def utf8_chunks(self, declared: str | None = None) -> Iterator[bytes]:
+        """The text in UTF-8, cut between any two characters, for a format with no lines.
+
+        Files outlive their `declared` encoding, so that is believed only if they are not UTF-8.
+        """
+        self.spool()
+        self._find_wide_encoding(self.start)
+        if not self._encoding and not all_utf8(self.chunks()):
+            self._encoding = encoding.usable(declared)
+            if not self._encoding:
+                self._detect(b"", only_ascii_before=True)
+        try:
+            for chunk in transcoded(self.chunks(), self._encoding or "utf-8"):
+                yield chunk.removeprefix(codecs.BOM_UTF8)
+        except UnicodeError:
+            raise self._wrong_encoding() from None
 
     def error(self, problem: str) -> CorpusError:
         """The error to raise about the record in hand."""
@@ -70,7 +141,7 @@ class Source:
 
     def read(self) -> bytes:
         """All the bytes, for a format that is not made of lines."""
-        return b"".join(self._chunks())
+        return b"".join(self.chunks())
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its `\\n`, whatever the encoding and the line ends."""
@@ -83,7 +154,7 @@ class Source:
 
         `parse` must refuse bytes that are not UTF-8. Then no text needs to be decoded twice.
         """
-        blocks, number, only_ascii = self._blocks(self._chunks()), 0, True
+        blocks, number, only_ascii = self._blocks(self.chunks()), 0, True
         try:
             while block := next(blocks, b""):
                 lines = io.BytesIO(block)
@@ -109,7 +180,7 @@ class Source:
     def head(self) -> list[str]:
         """The first lines, to tell a format by. They stay unread, and accents may be wrong."""
         seen: list[bytes] = []
-        chunks = self._chunks()
+        chunks = self.chunks()
 
         def remembered() -> Iterator[bytes]:
             for chunk in chunks:
@@ -117,7 +188,7 @@ class Source:
                 yield chunk
 
         try:
-            block = next(self._blocks(remembered()), b"")
+            block = next(self._blocks(islice(remembered(), _HEAD_CHUNKS)), b"")
         except UnicodeError:
             raise self._wrong_encoding() from None
         if self.live:
@@ -133,33 +204,39 @@ class Source:
     def _unread(self) -> Iterator[bytes]:
         return self._from_the_start()
 
-    def _chunks(self) -> Iterator[bytes]:
+    def chunks(self) -> Iterator[bytes]:
+        """The bytes, decompressed if they need it."""
         return self._unread if self.live else self._from_the_start()
 
     def _from_the_start(self) -> Iterator[bytes]:
         try:
             with self._open() as stream:
-                yield from iter(partial(stream.read, _CHUNK), b"")
+                yield from compression.unpacked(iter(partial(stream.read, _CHUNK), b""), self.name)
         except OSError as error:
             raise unreadable(self.name, error) from None
 
     def _blocks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         start = next(chunks, b"")
+        self._find_wide_encoding(start)
+        return self._recoded(chain([start], chunks))
+
+    def _find_wide_encoding(self, start: bytes) -> None:
         self._encoding = self._encoding or self.options.encoding
         if not self._encoding and encoding.may_be_wide(start):
             if not (found := encoding.detect(start)):
                 raise self._not_text()
             if found.lower().startswith(("utf-16", "utf-32")):  # Else it was a stray NUL.
                 self._encoding = found
-        return self._recoded(chain([start], chunks))
 
     def _recoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        return whole_lines(transcoded(chunks, self._encoding) if self._encoding else chunks)
+        return whole_lines(
+            transcoded(chunks, self._encoding) if self._encoding else chunks, self.name
+        )
 
     def _detect(self, block: bytes, only_ascii_before: bool) -> None:
         """Find the encoding, now that a line has turned out not to be UTF-8."""
         lines: list[bytes] = []
-        for more in [block] if self.live else whole_lines(self._chunks()):
+        for more in [block] if self.live else whole_lines(self.chunks(), self.name):
             lines += encoding.telling_lines(more)
             if sum(map(len, lines)) >= encoding.EVIDENCE:
                 break
@@ -180,9 +257,7 @@ class Source:
         return self.error(f"this is not {self._encoding} text. Give its encoding with --encoding.")
 
     def _not_text(self) -> CorpusError:
-        return CorpusError(
-            f"{self.name} is not a text file. Unpack it, or save it as CSV or JSON Lines."
-        )
+        return CorpusError(f"{self.name} is not a text file. Save it as CSV or JSON Lines.")
 
 
 def unreadable(name: object, error: OSError) -> CorpusError:

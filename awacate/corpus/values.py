@@ -9,9 +9,15 @@ from numbers import Integral, Real
 from .languages import language_code, names_no_language
 
 
+def label_key(label: str) -> str:
+    """What all the spellings of one label share."""
+    return " ".join(unicodedata.normalize("NFC", label.casefold()).split())
+
+
 def is_missing(value: object) -> bool:
-    """Null, or the NaN that data frames write for it."""
-    return value is None or (isinstance(value, float) and value != value)
+    """Null, or one of the things that data frames write for it."""
+    is_nan = isinstance(value, float) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
 def to_text(value: object) -> str:
@@ -50,12 +56,12 @@ def to_id(value: object) -> str | int | None:
 
 
 def to_labels(value: object, separator: str | None = None) -> tuple[str, ...] | None:
-    """`None` for a blank, which nobody has labelled; `()` for an empty list."""
+    """`None` for a null, which nobody has labelled; `()` for an empty list or cell."""
     if isinstance(value, str) and value.startswith(("['", '["', "[]")):
         with suppress(ValueError, SyntaxError, TypeError):  # How frames write a list in a cell.
             value = ast.literal_eval(value)
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        return _distinct([value], separator) or None
+        return None if is_missing(value) else _distinct([value], separator)
     listed = list(value)
     if len(listed) > 2 and all(flag in (0, 1) for flag in listed):
         raise ValueError(f"{value!r:.60} is a row of flags. List the labels' names instead.")

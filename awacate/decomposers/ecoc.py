@@ -42,20 +42,19 @@ class ECOC(Decomposer, name="ecoc"):
         is_small = self.codes == "auto" and labels <= 7 and not self.length
         if self.codes == "exhaustive" or is_small or length >= 2 ** (labels - 1) - 1:
             splits = np.arange(1 << (labels - 1), (1 << labels) - 1)
-            return _signs(splits, labels).T
+            return np.transpose(_signs(splits, labels))
         if 2**length < labels:
             raise ConfigError(
                 f"{length} bits cannot tell {labels:,} labels apart. Set decomposer.length to at "
                 f"least {ceil(log2(labels))}."
             )
         draws = max(1, min(_DRAWS, 10**7 // labels**2))
-        drawn: list[Array] = [_random_code(labels, length, rng) for _ in range(draws)]
-        drawn.sort(key=_least_distance)
-        return drawn[-1]
+        drawn = [_random_code(labels, length, rng) for _ in range(draws)]
+        return max(drawn, key=_least_distance)
 
     def decode(self, margins: Array, code: Array) -> Array:
         if self.decoding == "hamming":
-            return votes(margins, code) - code.shape[1]
+            return np.asarray(votes(margins, code) - code.shape[1])
         losses = np.maximum(1 - margins, 0) @ (code.T > 0) + np.maximum(1 + margins, 0) @ (
             code.T < 0
         )

@@ -48,6 +48,8 @@ def compare(
     """
     if evaluator and test is not None:
         raise ConfigError("give an evaluator or a test corpus, not both.")
+    if any(key.partition(".")[0] == "evaluator" for key in vary or ()):
+        raise ConfigError("all the rows share their splits, so the evaluator cannot be varied.")
     rows = list(_rows(configs, vary or {}, changes))
     systems = [row.system for row in rows if row.system]
     if not systems:
@@ -105,11 +107,12 @@ def _tried(row: Row, corpus: list[Document], splits: list[Split], advance: Any) 
             advance(1)
     except AwacateError as error:
         advance(len(splits) - len(trials))
-        return _failed(row, error)
+        where = f"in split {len(trials) + 1}, " if len(splits) > 1 else ""
+        return _failed(row, f"{where}{error}")
     return attrs.evolve(row, trials=trials)
 
 
-def _failed(row: Row, error: Exception) -> Row:
+def _failed(row: Row, error: Exception | str) -> Row:
     hooks.notice(f"{row.name} failed: {error}")
     return attrs.evolve(row, failure=str(error))
 

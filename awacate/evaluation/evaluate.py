@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
 from awacate.components.options import build
-from awacate.corpus import Document, as_documents
-from awacate.system.labels import has_answer, label_key
+from awacate.corpus import Document, as_documents, label_key, relabel
+from awacate.system.labels import has_answer
 from awacate.system.model import Model
 from awacate.system.system import CategorisationSystem
+from awacate.text.fingerprints import fingerprints
 
 from .measures import Evaluation, Outcome
 
@@ -23,7 +25,13 @@ def evaluate(
     model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None
 ) -> Evaluation:
     """Compare the model's labels with the documents' own. Every labelled document counts."""
-    tested = with_labels(as_documents(documents, labels), model.multi_label)
+    tested = as_documents(documents, labels)
+    if getattr(documents, "label_map", None) is None:
+        relabel(tested, model.state["label_map"])
+    tested = with_labels(tested, model.multi_label)
+    seen = int(
+        np.isin(fingerprints([d.content for d in tested]), model.state["fingerprints"]).sum()
+    )
     spellings = {label_key(label): label for label in model.labels}
     spelt = {
         label: spellings.setdefault(label_key(label), label)
@@ -40,7 +48,7 @@ def evaluate(
                     Outcome(found.id, truth, tuple(found.labels), found.scores, found.language)
                 )
             advance(len(batch))
-    return Evaluation(outcomes)
+    return Evaluation(outcomes, seen_in_training=seen)
 
 
 def validate(

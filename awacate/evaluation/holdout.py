@@ -30,7 +30,11 @@ class CategoryHoldout(Evaluator, name="category-holdout"):
     """Trains on a share of each category, up to a cap, and tests on all the rest."""
 
     train_share: float = option(0.8, "The share of each category to train on.", above=0, below=1)
-    cap: int = option(300, "The most training documents of one category.", minimum=1)
+    cap: int = option(
+        300,
+        "The most training documents of a category. Each counts under its rarest label.",
+        minimum=1,
+    )
     repeats: int = option(10, "How many shuffles to make.", minimum=1)
 
     def tests(self, units: Units, rng: Generator) -> Iterable[Array]:

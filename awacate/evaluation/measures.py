@@ -71,7 +71,9 @@ class Contingency:
 class Evaluation:
     """The measures of some outcomes. All are from 0 to 1."""
 
-    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+    def __init__(self, outcomes: Sequence[Outcome], seen_in_training: int = 0) -> None:
+        self.seen_in_training = seen_in_training
+        """How many of the documents the model was trained on, which flatters it."""
         self.outcomes = outcomes
         self.documents = len(outcomes)
         self.accuracy = fmean(outcome.is_right for outcome in outcomes)
@@ -147,7 +149,11 @@ class Evaluation:
 
     def to_dict(self, beta: float = 1.0) -> dict[str, Any]:
         by_language = {code: part._measures(beta) for code, part in self.by_language().items()}
-        notes = {"beta": beta, "macro_covers": MACRO_COVERS}
+        notes = {
+            "seen_in_training": self.seen_in_training,
+            "beta": beta,
+            "macro_covers": MACRO_COVERS,
+        }
         return {**self._measures(beta), **notes, "languages": by_language}
 
     def _scored(self) -> dict[str, list[tuple[float, bool]]]:

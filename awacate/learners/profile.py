@@ -27,6 +27,12 @@ class Profile(Learner, name="profile"):
     min_frequency: int = option(
         0, "The paper's s: drop a term from a class in which it occurs fewer times.", minimum=0
     )
+    threshold: float = option(
+        0.9,
+        "With many labels and the decomposer auto: give those this far from the worst to the best.",
+        minimum=0,
+        maximum=1,
+    )
 
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
         return self._fit(Rows.of(X), y)
@@ -39,6 +45,9 @@ class Profile(Learner, name="profile"):
     def score(self, X: Matrix, state: State) -> Array:
         distances = self.distance.measure(_positive(X), state["profiles"])
         return -checked(self.distance, "measure", distances, (X.shape[0], state["classes"]))
+
+    def cutoffs(self, scores: Array) -> Array:
+        return np.asarray(scores.min(axis=1) + self.threshold * np.ptp(scores, axis=1))
 
     def _fit(self, rows: Rows, y: Array) -> State:
         classes, profiles, sizes = np.arange(y.max() + 1), [], []

@@ -8,6 +8,7 @@ import attrs
 import Stemmer
 
 from awacate.components.component import State
+from awacate.components.errors import ConfigError
 from awacate.components.options import WordList, option
 from awacate.corpus import language_code
 from awacate.text import Batch
@@ -30,6 +31,13 @@ class Stems(WordProcessor, name="stems"):
     language: str | None = option(None, "Treat every document as being in this language.")
     function_words: bool = option(True, "Drop the language's articles, pronouns and the like.")
     stop_words: WordList = option((), "More words to drop: a list, or a file of them.")
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        if self.language is not None and not language_code(self.language):
+            raise ConfigError(
+                f"processor.language: {self.language!r} is no language. Write es or eu."
+            )
 
     @property
     def uses_language(self) -> bool:

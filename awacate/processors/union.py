@@ -29,7 +29,7 @@ class Union(DocumentProcessor, name="union"):
         super().__attrs_post_init__()
         if not self.parts or len(self.scales) not in (0, len(self.parts)):
             raise ConfigError(
-                "a union needs at least one part, and no scales or one for each part."
+                "a union needs parts, and a scale for each. Set its scales to match, or to []."
             )
 
     @property

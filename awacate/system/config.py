@@ -1,15 +1,17 @@
 """Reads presets, TOML files and `--set` values, and lays them over each other."""
 
+import io
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from awacate.components import registry
+from awacate.components.component import Component
 from awacate.components.encoding import decode
 from awacate.components.errors import ConfigError, PluginError, suggest
-from awacate.components.options import Sourced, Table
+from awacate.components.options import Sourced, Table, options_of
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 """A preset's name, a TOML file, or a dict of the same shape."""
@@ -44,20 +46,40 @@ def overlay(base: Any, changes: Any) -> Any:
     """Tables are merged, but one that changes its `use` starts afresh."""
     if isinstance(base, Mapping) and "use" in base and isinstance(changes, str):
         changes = {"use": changes}
-    if isinstance(base, str) and isinstance(changes, Mapping):
-        base = {"use": base}
     if not isinstance(changes, Mapping):
         return changes
+    if isinstance(base, str):
+        base = {"use": base}
+    if isinstance(base, Component):
+        base = {"use": type(base)} | {name: getattr(base, name) for name in options_of(type(base))}
     if isinstance(base, list | tuple) and changes and all(map(str.isdecimal, changes)):
         if (highest := max(map(int, changes))) >= len(base):
             raise ConfigError(f"a list of {len(base)} has no item {highest}. Count from 0.")
-        return [
-            overlay(item, changes[str(n)]) if str(n) in changes else item
-            for n, item in enumerate(base)
-        ]
-    if not isinstance(base, Mapping) or changes.get("use", base.get("use")) != base.get("use"):
+        items = enumerate(base)
+        return [overlay(item, changes[str(n)]) if str(n) in changes else item for n, item in items]
+    if not isinstance(base, Mapping) or (
+        "use" in changes and not _same(base.get("use"), changes["use"])
+    ):
         return dict(changes)
     return {**base, **{key: overlay(base.get(key), value) for key, value in changes.items()}}
+
+
+def _same(old: Any, new: Any) -> bool:
+    """Whether two values of `use` name one component, with or without its package."""
+    if isinstance(old, type):
+        name = getattr(old, "component_name", None)
+        return bool(name) and new in (name, f"{registry.entry_of(old).package}:{name}")
+    return new in (old, f"{getattr(old, 'package', None)}:{old}")
+
+
+def in_order(changes: Iterable[str | Mapping[str, Any]]) -> list[tuple[str, Any]]:
+    """Keys and values, with each component chosen before its options are set."""
+    pairs = [
+        pair
+        for change in changes
+        for pair in ([parse_setting(change)] if isinstance(change, str) else change.items())
+    ]
+    return sorted(pairs, key=lambda pair: pair[0].removesuffix(".use").count("."))
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -85,7 +107,8 @@ def setting(key: str, value: Any) -> Table:
 
 def _locate(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
     """The file, and the package that ships it if it is a preset."""
-    if isinstance(source, str) and source in preset_names():
+    if isinstance(source, str) and source.lower() in preset_names():
+        source = source.lower()
         if (built_in := _PRESETS / f"{source}.toml").is_file():
             return built_in, "awacate"
         point = registry.entry_points().select(group="awacate.presets")[source]
@@ -97,7 +120,7 @@ def _locate(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
                 f"loaded: {error}"
             ) from error
     path = Path(getattr(source, "folder", ""), source)
-    if not path.exists():
+    if not path.exists() or path.is_dir():
         hint = suggest(source, preset_names())
         raise ConfigError(f"{os.fspath(source)!r} is neither a file nor a preset. {hint}")
     return path, None
@@ -115,7 +138,9 @@ def _read(path: Path, package: str | None) -> Table:
         return value
 
     try:
-        return dict(sourced(tomllib.loads(decode(path.read_bytes()))))
+        return dict(
+            sourced(tomllib.loads(io.StringIO(decode(path.read_bytes()), newline=None).read()))
+        )
     except OSError as error:
         raise ConfigError(f"cannot read {path}: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -98,6 +98,8 @@ class Features:
                 counts = given.count(batch.tokens) if isinstance(given, Terms) else None
                 parts.append(_counts_part(block["vocabulary"], counts, size))
                 evidence |= block["vocabulary"].has_evidence(parts[-1])
+                if counts and "dropped" in block and not evidence.all():
+                    evidence |= block["dropped"].has_evidence(block["dropped"].matrix(counts))
             else:
                 parts.append(_dense_part(block, given, size))
                 evidence |= batch.tokens.has_letters & (np.diff(parts[-1].indptr) > 0)
@@ -155,6 +157,8 @@ class Features:
         rows = Rows(in_parallel(lambda part: _counts_part(vocabulary, *part), parts))
         if self.stages.selector and len(vocabulary):
             kept = self.stages.selector.columns(rows, labels)
+            # A text that has only these is still no gibberish.
+            block["dropped"] = Vocabulary(np.delete(vocabulary.keys, kept))
             rows, vocabulary = rows.only_columns(kept), Vocabulary(vocabulary.keys[kept])
         weighting = self.stages.weighting.for_input(self.stages.learner.takes)
         block.update(vocabulary=vocabulary, weighting=weighting.fit(rows, labels))

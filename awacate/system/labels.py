@@ -1,6 +1,5 @@
 """Settles what a corpus's labels are, and whether a document has one or many."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +9,8 @@ from scipy.sparse import csr_array
 
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
-from awacate.corpus import Document
+from awacate.corpus import Document, label_key
+from awacate.corpus.limits import MOST_LABELS
 from awacate.matrices import Array, Matrix
 
 
@@ -28,11 +28,6 @@ class Labelled:
     def take(self, numbers: Array) -> "Labelled":
         documents = [self.documents[number] for number in numbers.tolist()]
         return attrs.evolve(self, documents=documents, labels=self.labels[numbers])
-
-
-def label_key(label: str) -> str:
-    """What all the spellings of one label share."""
-    return " ".join(unicodedata.normalize("NFC", label.casefold()).split())
 
 
 def is_multi_label(documents: Iterable[Document], setting: str) -> bool:
@@ -56,8 +51,15 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
     _report_left_out(len(documents) - len(usable), "no label")
     with_text = [d for d in usable if (text := d.content) and not text.isspace()]
     _report_left_out(len(usable) - len(with_text), "no text")
-    names, numbers = _number_labels(label for d in with_text for label in d.labels or ())
+    names, numbers = number_labels(label for d in with_text for label in d.labels or ())
+    if len(names) > MOST_LABELS:
+        raise CorpusError(
+            f"found {len(names):,} labels, such as {few(names[-3:])}, and the limit is "
+            f"{MOST_LABELS:,}. If those are ids or texts, name the right field with --label-field."
+        )
     rows = [(d, sorted({numbers[label] for label in d.labels or ()})) for d in with_text]
+    if empty := sum(not row for _, row in rows):
+        hooks.notice(f"Learnt as belonging under no label: {counted(empty, 'document')}.")
     if not multi_label and (strays := sum(len(row) > 1 for _, row in rows)):
         rows = [(document, [number]) for document, row in rows for number in row]
         hooks.notice(
@@ -76,7 +78,7 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
     return Labelled([document for document, _ in rows], names, matrix, multi_label)
 
 
-def _number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
+def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
     """Each label in its commonest spelling, and every spelling's number."""
     variants: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in Counter(labels).items():

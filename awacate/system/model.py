@@ -175,5 +175,8 @@ def load(path: str | os.PathLike[str]) -> Model:
     """Open a model file. Nothing in it is run: it holds only names, settings and numbers."""
     with model_file.reading(Path(path)) as (settings, facts, state):
         model = Model(settings, facts["labels"], facts["multi_label"], facts["languages"], state)
-        model.classify([Document("a", language=UNDETERMINED)])  # Fails if the parts do not fit.
+        # This fails if the parts do not fit. A plugin's own fault is not to be taken for that.
+        if all(component["package"] == "awacate" for component in facts["components"]):
+            with hooks.quietly():
+                model.scores([Document("a", language=UNDETERMINED)])
         return model

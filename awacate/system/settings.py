@@ -5,10 +5,9 @@ from typing import Any, Literal
 
 import attrs
 
-from awacate.components import registry
 from awacate.components.component import Component
 from awacate.components.errors import ConfigError, suggest
-from awacate.components.options import Table, build, checked_options, convert, describe, hints
+from awacate.components.options import Table, build, convert, describe, hints
 from awacate.corpus import language_code
 from awacate.decisions.base import Decision
 from awacate.decomposers.base import Decomposer
@@ -17,6 +16,8 @@ from awacate.learners.base import Learner
 from awacate.processors.base import DocumentProcessor
 from awacate.selectors.base import FeatureSelector
 from awacate.weightings.base import Weighting
+
+from .config import overlay
 
 
 @attrs.frozen
@@ -118,26 +119,11 @@ def _language_stages(tables: Any, shared: Stages, topology: str) -> dict[str, St
                     'Set topology = "per-language".'
                 )
         own = {
-            key: _changed(key, getattr(shared, key), table, where + key)
+            key: _stage(key, overlay(getattr(shared, key), table), where + key)
             for key, table in changes.items()
         }
         found[code] = attrs.evolve(found.get(code, shared), **own)
     return found
-
-
-def _changed(key: str, shared: Component | None, table: Any, where: str) -> Any:
-    """A language's own stage. It keeps the shared one's options unless it changes `use`."""
-    if shared is None or not isinstance(table, Mapping):
-        return _stage(key, table, where)
-    if "use" in table:
-        name = shared.component_name
-        if not name or table["use"] not in (
-            name,
-            f"{registry.entry_of(type(shared)).package}:{name}",
-        ):
-            return _stage(key, table, where)
-    options = {name: value for name, value in table.items() if name != "use"}
-    return attrs.evolve(shared, **checked_options(type(shared), options, where))
 
 
 def _refuse_unknown(table: Mapping[str, Any], known: Any, where: str) -> None:

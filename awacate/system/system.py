@@ -14,6 +14,7 @@ from awacate.components.errors import ConfigError
 from awacate.components.options import Table
 from awacate.corpus import Document, as_documents
 from awacate.identifiers.adaptive import Adaptive
+from awacate.text.fingerprints import fingerprints
 
 from . import config
 from .labels import is_multi_label, labelled
@@ -42,11 +43,8 @@ class CategorisationSystem:
         A change is a string such as `"learner.c=2"`, or a dict, whose keys may be dotted too.
         """
         table = config.resolve(source)
-        for change in changes:
-            for key, value in (
-                [config.parse_setting(change)] if isinstance(change, str) else change.items()
-            ):
-                table = config.overlay(table, config.setting(key, value))
+        for key, value in config.in_order(changes):
+            table = config.overlay(table, config.setting(key, value))
         try:
             return cls.from_settings(Settings.from_table(table))
         except ConfigError as error:
@@ -89,6 +87,8 @@ class CategorisationSystem:
             languages = languages_of(corpus.documents, settings.identifier, identifier_state)
         state = {
             "identifier": identifier_state,
+            "label_map": getattr(documents, "label_map", None) or {},
+            "fingerprints": np.sort(fingerprints([d.content for d in corpus.documents])),
             "classifiers": Topology(settings).fit(corpus, languages),
             "decision": settings.decision.fit(corpus.labels),
             "allows_no_label": not np.diff(corpus.labels.indptr).all(),

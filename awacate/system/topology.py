@@ -9,7 +9,7 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.components.errors import counted
+from awacate.components.errors import CorpusError, counted, few
 from awacate.corpus import UNDETERMINED
 from awacate.matrices import Array
 
@@ -37,18 +37,32 @@ class Topology:
 
     def fit(self, corpus: Labelled, languages: Sequence[str]) -> State:
         """Each classifier's state, by the language that it serves."""
-        routes = {POOLED: list(range(len(languages)))}
-        if self.settings.topology == "per-language":
-            routes |= self._own_routes(corpus, languages)
-        return {
-            route: self.classifier(route).fit(
-                corpus.take(np.array(numbers)),
-                [languages[number] for number in numbers],
-                self.settings.max_terms,
-                default_rng(self.settings.seed),
+        state = {POOLED: self._fit(POOLED, corpus, languages)}
+        if self.settings.topology != "per-language":
+            return state
+        for language, numbers in self._own_routes(corpus, languages).items():
+            try:
+                state[language] = self._fit(
+                    language, corpus.take(np.array(numbers)), [language] * len(numbers)
+                )
+            except CorpusError:
+                hooks.notice(
+                    f"Served by the classifier over all languages, for want of terms: {language}."
+                )
+        lacking = [
+            f"{route} ({few(np.delete(corpus.names, own['labels']).tolist(), 3)})"
+            for route, own in state.items()
+            if len(own["labels"]) < len(corpus.names)
+        ]
+        if lacking:
+            hooks.notice(
+                f"A language is never given labels that it has no text for: {', '.join(lacking)}."
             )
-            for route, numbers in routes.items()
-        }
+        return state
+
+    def _fit(self, route: str, corpus: Labelled, languages: Sequence[str]) -> State:
+        rng = default_rng(self.settings.seed)
+        return self.classifier(route).fit(corpus, languages, self.settings.max_terms, rng)
 
     def score(
         self, texts: Sequence[str], languages: Sequence[str], state: State, labels: int

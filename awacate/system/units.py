@@ -7,10 +7,9 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.corpus import Document
+from awacate.corpus import Document, label_key
 from awacate.matrices import Array
-
-from .labels import label_key
+from awacate.text.fingerprints import fingerprints
 
 
 @attrs.frozen(eq=False)
@@ -65,11 +64,6 @@ class Units:
         return np.asarray(self.times >= start if start > times[0] else self.times > start)
 
 
-def text_key(document: Document) -> int:
-    """What the copies of a text share within this process, whatever their case and spacing."""
-    return hash(" ".join(document.content.casefold().split()))
-
-
 def _roots(documents: Sequence[Document]) -> list[int]:
     """For each document, the first that it is tied to, by any chain of groups and copies."""
     parents = list(range(len(documents)))
@@ -80,8 +74,9 @@ def _roots(documents: Sequence[Document]) -> list[int]:
         return number
 
     first: dict[Hashable, int] = {}
+    prints = fingerprints([document.content for document in documents]).tolist()
     for number, document in enumerate(documents):
-        for key in text_key(document), document.group:
+        for key in prints[number], document.group:
             if key is not None and (other := first.setdefault(key, number)) != number:
                 earlier, later = sorted((root(other), root(number)))
                 parents[later] = earlier

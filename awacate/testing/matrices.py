@@ -55,7 +55,7 @@ def check_distance(distance: Distance) -> None:
         distances = _rows_of(probe, distance.measure, X, state, classes)
         probe.require(
             distances[np.arange(len(y)), y].mean() <= distances.mean() + 1e-9,
-            "puts texts farther from their own profile than from the others. Lower must mean nearer.",
+            "puts texts far from their own profile. Lower must mean nearer.",
         )
     probe.in_a_system(learner=Profile(distance=distance), must_learn=False)
 

@@ -83,8 +83,8 @@ def check_reader(reader: Reader, sample: str | os.PathLike[str]) -> None:
     """Raise `ConformanceError` unless the reader gives documents from the file `sample`."""
     probe = Probe.of(reader, "reader")
 
-    def records() -> list[dict[str, Any]]:
-        return list(map(dict, reader.records(Source.at(sample, ReadOptions(), labelled=False))))
+    def records() -> list[Any]:
+        return list(reader.records(Source.at(sample, ReadOptions(), labelled=False)))
 
     found = probe.call(os.fspath(sample), records)
     with probe.doing("turning its records into documents"):

@@ -86,7 +86,7 @@ def test_a_named_encoding_is_obeyed(write, notices):
 
 
 def test_a_binary_file_is_refused(write):
-    path = write("a.csv", b"\x1f\x8b\x08\0\0\0\0\0" + bytes(range(256)) * 4)
+    path = write("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\0" + bytes(range(256)) * 4)
     with pytest.raises(CorpusError, match="is not a text file"):
         read_corpus(path)
 
@@ -104,7 +104,7 @@ def test_only_line_ends_end_lines(write):
 )
 def test_where_chunks_are_cut_makes_no_difference(lines, line_end, size):
     data = "".join(line + line_end for line in lines).encode()
-    blocks = list(whole_lines(data[at : at + size] for at in range(0, len(data), size)))
+    blocks = list(whole_lines((data[at : at + size] for at in range(0, len(data), size)), "a"))
     assert b"".join(blocks).decode() == "".join(f"{line}\n" for line in lines)
     assert all(block.endswith(b"\n") for block in blocks)
 

@@ -58,7 +58,7 @@ def test_a_broken_plugin_costs_nothing_unless_used(write, notices):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.xyz", "<a>one, two</a>\n", {}, "cannot tell its format. Give --input-format"),
+        ("a.xyz", "one\n", {}, "cannot tell its format. Give --input-format"),
         ("a.csv", "x", {"input_format": "cvs"}, "there is no reader 'cvs'. Did you mean 'csv'"),
         ("a.csv", "x", {"input_format": "folder"}, "this is not a folder"),
         ("a.txt", "one\ntwo\n", {}, "plain lines, which have no labels"),

@@ -103,7 +103,7 @@ def test_unclear_fields(jsonl, record, options, message):
         ("['a', 'b']", ("a", "b")),
         ("[draft]", ("[draft]",)),
         ([], ()),
-        (" ", None),
+        (" ", ()),
         (None, None),
         (float("nan"), None),
     ],
@@ -118,7 +118,7 @@ def test_cells_that_look_like_blanks_are_kept(write):
         ("nan", ("NA",)),
         ("NULL", ("null",)),
         ("None", ("None",)),
-        ("x", None),
+        ("x", ()),
     ]
 
 

@@ -42,7 +42,7 @@ def test_failures_lose_no_other_row_and_memory_is_each_rows_own(news):
                 raise ZeroDivisionError("oops")
             if self.trouble == "dies":
                 os._exit(3)
-            assert np.ones(400 * 10**6, np.uint8).all()
+            assert np.ones(700 * 10**6, np.uint8).all()
             return super().fit(X, y, rng)
 
     configs = {

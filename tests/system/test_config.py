@@ -78,3 +78,31 @@ def test_a_bad_file_gets_one_message_with_a_hint(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(ConfigError, match=message):
         from_config(tmp_path / "bad.toml")
+
+
+def test_the_order_of_changes_and_a_package_name_change_nothing():
+    assert from_config("fast", "learner.k=5", "learner.use=knn").settings.stages.learner.k == 5
+    assert from_config("fast", "learner.use=awacate:svm").settings == from_config("fast").settings
+
+
+def test_a_language_table_reaches_nested_options():
+    changes = (
+        "language.eu.weighting.weights.tf=max",
+        "language.eu.processor.parts.0.fold_accents=true",
+    )
+    basque = from_config("default", "topology=per-language", *changes).settings.language["eu"]
+    assert (basque.weighting.weights.tf, basque.weighting.weights.focus) == ("max", 0.5)
+    assert basque.processor.parts[0].fold_accents
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("selector.reduction=0.5", r"Set selector\.use"),
+        ("processor.fold_accents=true", r"under processor\.parts"),
+        ("processor={use='stems', language='spansh'}", "is no language"),
+    ],
+)
+def test_an_option_in_the_wrong_place_gets_directions(change, message):
+    with pytest.raises(ConfigError, match=message):
+        from_config("default", change)

@@ -196,3 +196,16 @@ def test_hooks_see_stages_documents_and_predictions(news):
     assert "Learning" in events
     assert events[-1] == ["weather"]
     assert mine.text == "xyzzy"
+
+
+def test_words_that_selection_dropped_are_still_evidence(news):
+    model = CategorisationSystem.from_config("fast", "selector={use='chi2', count=2}").train(news)
+    assert all(labels_of(model, *(d.text for d in news)))
+    assert labels_of(model, "qzx vvk") == [[]]
+
+
+def test_a_language_with_no_terms_or_few_labels_is_reported(news, told):
+    french = [Document("le la " * n, ("ab"[n % 2],), language="fr") for n in range(1, 13)]
+    CategorisationSystem.from_config("npnc").train(news + french)
+    assert told.mention("want of terms: fr")
+    assert told.mention("never given labels", "es ('")

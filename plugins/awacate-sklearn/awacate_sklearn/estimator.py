@@ -40,12 +40,7 @@ class AwacateClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         else:
             self.classes_, numbers = np.unique(column_or_1d(y), return_inverse=True)
             labels = [[f"#{n}"] for n in numbers]
-        # A component is chosen before its options are set, in whatever order they were given.
-        settings = sorted((self.settings or {}).items(), key=lambda s: s[0].removesuffix(".use"))
-        changes = [
-            *({key: value} for key, value in settings),
-            {"labels": "multi" if multi_label else "single"},
-        ]
+        changes = self.settings or {}, {"labels": "multi" if multi_label else "single"}
         self.model_ = awacate.CategorisationSystem.from_config(self.config, *changes).train(
             _texts(X), labels
         )

@@ -1,0 +1,71 @@
+"""Renames, merges and drops labels, as sections change over the years."""
+
+import csv
+import json
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from awacate.components.encoding import decode
+from awacate.components.errors import CorpusError
+
+from .document import Document
+from .source import unreadable
+from .values import label_key, to_name
+
+LabelMap = dict[str, str]
+"""From an old label's key to its new name, or to "" to drop it."""
+
+
+def read_label_map(given: str | os.PathLike[str] | Mapping[Any, Any]) -> LabelMap:
+    """From a dict, a JSON or TOML table, or a table or list of `old = new` with two columns."""
+    pairs = given.items() if isinstance(given, Mapping) else _pairs(Path(given))
+    found: LabelMap = {}
+    for old, new in pairs:
+        if not isinstance(new, str | int | None):
+            raise CorpusError(
+                f"the label map must give {old!r} one new name. Quote a name with a dot."
+            )
+        name = (new is not False and to_name(new)) or ""
+        if found.setdefault(label_key(str(old)), name) != name:
+            raise CorpusError(f"the label map gives {old!r} two new names. Keep one.")
+    return found
+
+
+def relabel(documents: Iterable[Document], label_map: LabelMap) -> None:
+    """Change the documents' labels, in one step. One that loses them all is unlabelled."""
+
+    @cache
+    def mapped(labels: tuple[str, ...]) -> tuple[str, ...] | None:
+        names = (label_map.get(label_key(label), label) for label in labels)
+        return tuple(dict.fromkeys(filter(None, names))) or None
+
+    for document in documents if label_map else ():
+        document.labels = document.labels and mapped(document.labels)
+
+
+def _pairs(path: Path) -> Iterable[tuple[Any, Any]]:
+    try:
+        text = decode(path.read_bytes())
+        if path.suffix.lower() in (".json", ".toml"):
+            return dict((json if path.suffix.lower() == ".json" else tomllib).loads(text)).items()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    except (ValueError, TypeError) as error:
+        raise CorpusError(f"{path} is not a table of old and new labels: {error}.") from None
+    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;")}
+    separator = max("\t=;,", key=lambda one: sum(one in line for line in lines.values()))
+    rows = {
+        n: next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        for n, line in lines.items()
+    }
+    for number, row in rows.items():
+        if len(row) < 2 or any(map(str.strip, row[2:])):
+            raise CorpusError(
+                f"{path}, line {number}: write the old label, {separator!r} and the new one. "
+                "To drop a label, leave the new one empty."
+            )
+    return [(row[0], row[1]) for row in rows.values()]
