@@ -25,14 +25,19 @@ if TYPE_CHECKING:
     from .corpus import Source as Source
     from .corpus import read_corpus as read_corpus
     from .decisions.base import Decision as Decision
+    from .decisions.base import HeldOut as HeldOut
     from .decomposers.base import Decomposer as Decomposer
     from .distances.base import Distance as Distance
     from .evaluation.base import Evaluator as Evaluator
+    from .evaluation.baseline import check_against as check_against
     from .evaluation.comparison import compare as compare
     from .evaluation.evaluate import evaluate as evaluate
     from .evaluation.evaluate import validate as validate
+    from .evaluation.held_out import estimate as estimate
+    from .evaluation.held_out import suspects as suspects
     from .evaluation.inspection import inspect_corpus as inspect_corpus
     from .evaluation.measures import Evaluation as Evaluation
+    from .evaluation.model_inspection import inspect_model as inspect_model
     from .identifiers.base import LanguageIdentifier as LanguageIdentifier
     from .learners.base import Learner as Learner
     from .learners.linear import LinearLearner as LinearLearner

@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 @click.option(
     "--top", type=click.IntRange(0), metavar="N", help="Scores to show.  [default: 5; 1 in a table]"
 )
+@click.option(
+    "--min-precision",
+    type=float,
+    metavar="P",
+    help="Label only documents for which this precision, such as 0.95, is expected.",
+)
+@click.option("--explain", is_flag=True, help="Give the words that counted for and against.")
 @jobs_option
 @reading_options
 def classify(
@@ -31,6 +38,8 @@ def classify(
     texts: tuple[str, ...],
     output_format: str,
     top: int | None,
+    min_precision: float | None,
+    explain: bool,
     **reading: Any,
 ) -> None:
     """File documents under the model's categories.
@@ -46,7 +55,9 @@ def classify(
     top = (1 if output_format == "table" else 5) if top is None else top
     with writing(output_format, "Classifying") as write:
         for chunks in streams:
-            for documents, predictions in model.stream(chunks, top=top):
+            for documents, predictions in model.stream(
+                chunks, top=top, min_precision=min_precision, explain=explain
+            ):
                 write(documents, [prediction.to_dict() for prediction in predictions])
 
 

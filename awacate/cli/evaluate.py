@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from awacate.components.errors import counted
+from awacate.components.errors import counted, few
 
 from .options import jobs_option, json_option, label_map_option, reading_options
-from .terminal import percent, table
+from .terminal import percent, printable, table
 
 if TYPE_CHECKING:
     from awacate import Evaluation
+    from awacate.evaluation.baseline import Regression
 
 _WIDEST_MATRIX = 25
 
@@ -26,6 +27,12 @@ _WIDEST_MATRIX = 25
     "--beta", type=click.FloatRange(0, 1000), default=1.0, metavar="B", help="Also give F-beta."
 )
 @click.option("--confusion", is_flag=True, help="Also print the confusion matrix.")
+@click.option(
+    "--baseline",
+    type=Path,
+    metavar="OLD_MODEL",
+    help="Exit 1 if the model is significantly worse than this one, or has lost labels.",
+)
 @json_option
 @label_map_option
 @jobs_option
@@ -35,6 +42,7 @@ def evaluate(
     corpora: tuple[str, ...],
     beta: float,
     confusion: bool,
+    baseline: Path | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -42,12 +50,52 @@ def evaluate(
     import awacate
 
     model, reading["split"] = awacate.load(model_file), reading["split"] or "test"
-    evaluation = awacate.evaluate(model, awacate.read_corpus(*corpora, **reading))
+    documents = awacate.read_corpus(*corpora, **reading)
+    check = awacate.check_against(awacate.load(baseline), model, documents) if baseline else None
+    evaluation = check.new if check else awacate.evaluate(model, documents)
     if as_json:
-        click.echo(json.dumps(evaluation.to_dict(beta), indent=2, ensure_ascii=False))
+        found = evaluation.to_dict(beta) | ({"baseline": check.to_dict()} if check else {})
+        click.echo(json.dumps(found, indent=2, ensure_ascii=False))
     else:
-        parts = [by_category(evaluation, beta), by_language(evaluation), headline(evaluation)]
-        click.echo("\n\n".join([_confusion(evaluation), *parts] if confusion else parts))
+        parts = [
+            confusion and _confusion(evaluation),
+            by_category(evaluation, beta),
+            by_language(evaluation),
+            evaluation.is_calibrated and _filing(evaluation),
+            headline(evaluation),
+            check and _verdict(check),
+        ]
+        click.echo("\n\n".join(str(part) for part in parts if part))
+    if check and not check.passed:
+        raise click.exceptions.Exit(1)
+
+
+def _filing(evaluation: Evaluation) -> str:
+    from awacate.evaluation.measures import LEVELS
+
+    rows = [
+        [
+            name,
+            *(
+                percent(share) if share is not None else "-"
+                for level in LEVELS
+                for share in part.filing(level).values()
+            ),
+        ]
+        for name, part in {"all": evaluation, **evaluation.by_language()}.items()
+    ]
+    header = [name for level in LEVELS for name in (f"filed at {level:.0%}", "precision")]
+    error = f"Expected calibration error: {evaluation.calibration_error:.3f}."
+    return f"{table(rows, ['--min-precision', *header])}\n{error}"
+
+
+def _verdict(check: Regression) -> str:
+    gap = "significantly worse" if check.is_worse else "not significantly worse"
+    lost = f" It has lost the labels {few(check.lost_labels)}." if check.lost_labels else ""
+    return printable(
+        f"{'Passed' if check.passed else 'Failed'}: {gap} than the baseline's micro F1 of "
+        f"{percent(check.old.micro_f1)} (p = {check.p_value:.3f}).{lost}"
+    )
 
 
 def by_category(evaluation: Evaluation, beta: float) -> str:

@@ -1,6 +1,8 @@
 """`awacate inspect`."""
 
 import json
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,23 +10,88 @@ import click
 from awacate.components.errors import counted, few
 
 from .options import jobs_option, json_option, label_map_option, reading_options
-from .terminal import percent, printable, table
+from .terminal import percent, printable, shortened, table
 
 _MOST_ROWS = 100
 
 
 @click.command()
-@click.argument("sources", metavar="CORPUS...", nargs=-1, required=True)
+@click.argument("sources", metavar="CORPUS...|MODEL", nargs=-1, required=True)
+@click.option("--suspects", is_flag=True, help="Rank the documents whose label is probably wrong.")
 @json_option
 @label_map_option
 @jobs_option
 @reading_options
-def inspect(sources: tuple[str, ...], as_json: bool, **reading: Any) -> None:
-    """Show what was understood of a corpus, and what needs attention."""
+def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: Any) -> None:
+    """Show what a model holds, or what was understood of a corpus and needs attention."""
     import awacate
+    from awacate.system.model_file import is_model
 
-    found = awacate.inspect_corpus(_read(sources, reading))
-    click.echo(json.dumps(found, indent=2, ensure_ascii=False) if as_json else _corpus(found))
+    first = Path(sources[0])
+    if first.is_file() and (is_model(first) or first.suffix == ".awacate"):
+        if suspects or len(sources) > 1:
+            raise click.UsageError("Give one model alone, or corpora.")
+        model = awacate.load(first)
+        found, show = awacate.inspect_model(model), partial(_model, outlook(model))
+    else:
+        corpus = _read(sources, reading)
+        found, show = awacate.inspect_corpus(corpus), partial(_corpus)
+        if suspects:
+            found["suspects"], show = awacate.suspects(corpus), partial(_suspects)
+    click.echo(json.dumps(found, indent=2, ensure_ascii=False) if as_json else show(found))
+
+
+def outlook(model: Any) -> list[str]:
+    """How good a model is likely to be, and what its scores mean."""
+    from awacate import estimate
+
+    if not (expected := estimate(model)):
+        if model.state["rescales"]:
+            return ["The corpus is too small to calibrate the scores, or to estimate the accuracy."]
+        kind = "uncalibrated probabilities" if model.gives_probabilities else "not probabilities"
+        return [f"Its scores are {kind}. --set decision.use=calibrated gives sound ones."]
+    which = "the newest" if model.state["held_out"]["by_date"] else "held-out"
+    margin = 1.96 * (expected.accuracy * (1 - expected.accuracy) / expected.documents) ** 0.5
+    filed = expected.filing(0.95)["filed"]
+    return [
+        f"Expect an accuracy of {percent(expected.accuracy)} ± {percent(margin)}, micro F1 "
+        f"{percent(expected.micro_f1)} and macro F1 {percent(expected.macro_f1)}, going by {which} "
+        f"training documents ({expected.documents:,}).",
+        f"With --min-precision 0.95, about {filed:.0%} would be filed without review."
+        if filed
+        else "The corpus is too small, or too hard, to promise a precision of 95%.",
+    ]
+
+
+def _model(outlook: list[str], found: dict[str, Any]) -> str:
+    import tomli_w
+
+    kind = "multi-label" if found["multi_label"] else "single-label"
+    summary = f"{counted(len(found['labels']), 'label')} ({kind}), {counted(found['features'], 'feature')}."
+    words = [[label, " ".join(own)] for label, own in found["strongest_words"].items()]
+    return "\n\n".join(
+        [
+            "\n".join([summary, *outlook]),
+            table(words, ["label", "strongest words"]),
+            table(list(found["languages"].items()), ["language", "documents"]),
+            "\n".join(map(printable, tomli_w.dumps(found["config"]).splitlines())),
+        ]
+    )
+
+
+def _suspects(found: dict[str, Any]) -> str:
+    rows = [
+        [
+            str(s["id"]),
+            "; ".join(s["labels"]),
+            s["suggested"],
+            f"{s['doubt']:.2f}",
+            shortened(s["text"], 60),
+        ]
+        for s in found["suspects"][:_MOST_ROWS]
+    ]
+    total = f"{counted(len(found['suspects']), 'document')} disputed; --json lists them all."
+    return f"{table(rows, ['id', 'labelled', 'suggested', 'doubt', 'text'])}\n\n{total}"
 
 
 def _read(sources: tuple[str, ...], reading: dict[str, Any]) -> Any:

@@ -46,7 +46,11 @@ def _write_table(documents: Sequence[Document], records: list[Record]) -> None:
         {**_cells(record), "text": shortened(document.content, 48)}
         for document, record in zip(documents, records, strict=True)
     ]
-    names = [name for name in rows[0] if name == "labels" or any(row[name] for row in rows)]
+    names = [
+        name
+        for name in rows[0]
+        if name == "labels" or (name != "review" and any(row[name] for row in rows))
+    ]
     click.echo(table([[row[name] for name in names] for row in rows], names))
 
 
@@ -80,10 +84,24 @@ def _cells(record: Record) -> Record:
     if "labels" not in record:
         return cells | {"language": record["language"]}
     scores = [(label, f"{score:.3f}") for label, score in record["scores"].items()]
-    return cells | {
+    notes = {"review": record.get("review"), "language not learnt": "language_learnt" in record}
+    cells |= {
         "labels": "; ".join(record["labels"]),
         "score": scores[0][1] if scores else "",
         "language": record["language"],
-        "note": "" if record.get("language_learnt", True) else "language not learnt",
-        "runners_up": "; ".join(map(" ".join, scores[1:])),
+        "note": ", ".join(note for note, holds in notes.items() if holds),
+        # With no label given, the best is one of those that lost.
+        "runners_up": "; ".join(map(" ".join, scores[bool(record["labels"]) :])),
+    }
+    if "review" in record:
+        cells["review"] = str(record["review"]).lower()
+    return cells | (_reasons(record["explanations"][:1]) if "explanations" in record else {})
+
+
+def _reasons(explanations: list[Record]) -> Record:
+    words = [word for one in explanations for word in one["words"]]
+    return {
+        "for": " ".join(word["word"] for word in words[:5] if word["weight"] > 0),
+        "against": " ".join(word["word"] for word in words[:-4:-1] if word["weight"] < 0),
+        "nearest": " ".join(str(near["id"]) for one in explanations for near in one["neighbours"]),
     }

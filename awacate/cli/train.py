@@ -7,7 +7,7 @@ import click
 
 from awacate.components.errors import AwacateError, counted
 
-from .inspect import describe_source
+from .inspect import describe_source, outlook
 from .options import jobs_option, label_map_option, reading_options, set_option
 from .terminal import tell
 
@@ -58,4 +58,6 @@ def train(
     tell(f"Learnt {counted(len(model.labels), 'label')} from {learnt} ({kind}).")
     if list(model.languages) != ["und"]:
         tell(f"Languages: {', '.join(f'{code} {n:,}' for code, n in model.languages.items())}.")
+    for line in outlook(model):
+        tell(line)
     tell(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")

@@ -106,6 +106,11 @@ def as_read(documents: Sequence[Document]) -> Sequence[Document]:
     return documents
 
 
+def predictions_made(documents: Sequence[Document], predictions: Sequence[Prediction]) -> None:
+    if (hook := manager().hook.awacate_predictions_made).get_hookimpls():
+        hook(documents=documents, predictions=predictions)
+
+
 @contextmanager
 def quietly() -> Iterator[None]:
     """Drop the notices of a rehearsal, which would only repeat or contradict the real ones."""
@@ -118,8 +123,11 @@ def quietly() -> Iterator[None]:
 
 def notice(message: str) -> None:
     """Tell the user something: through the hook if anyone listens, else through logging."""
-    if _quiet.get():
-        return
+    if not _quiet.get():
+        notice_always(message)
+
+
+def notice_always(message: str) -> None:
     hook = manager().hook.awacate_notice
     if hook.get_hookimpls():
         hook(message=message)

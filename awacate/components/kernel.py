@@ -57,7 +57,9 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.announced and started.data["dispatcher"].__module__.startswith("awacate"):
             self.announced = True
-            hooks.notice("Compiling for this machine. It takes some seconds, and is done once.")
+            hooks.notice_always(
+                "Compiling for this machine. It takes some seconds, and is done once."
+            )
 
     def on_end(self, ended: Any) -> None:
         pass

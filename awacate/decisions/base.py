@@ -1,6 +1,8 @@
 """The interface of decisions."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
 
 import attrs
 
@@ -8,18 +10,38 @@ from awacate.components.component import Component, State
 from awacate.matrices import Array, Matrix
 
 
+@attrs.frozen(eq=False)
+class HeldOut:
+    """Training documents, scored by a system that learnt nothing at all from them."""
+
+    scores: Array
+    """Documents by labels. Minus infinity is a label that the system did not know."""
+    labels: Matrix
+    languages: Sequence[str]
+
+
 @attrs.frozen
 class Decision(Component, kind="decision"):
-    """Says which labels apply, where a document may have many.
+    """Says which labels apply, where a document may have many. It may first rescale the scores.
 
     Whatever it says, a text with no evidence gets no label. Any other gets its best one in a
     single-label corpus, and at least that one unless some training documents had none.
     """
 
-    def fit(self, labels: Matrix) -> State:
-        """Learn from the training labels: boolean, documents by labels."""
+    needs_held_out: ClassVar[bool] = False
+
+    def fit(self, labels: Matrix, multi_label: bool, held_out: HeldOut | None) -> State:
+        """Learn from the training labels. A corpus may be too small to hold anything out."""
         return {}
+
+    def rescale(self, scores: Array, languages: Sequence[str], state: State) -> Array:
+        """Override this to turn the learner's raw scores into probabilities."""
+        return scores
+
+    @property
+    def rescales(self) -> bool:
+        return self.overrides(Decision, "rescale")
 
     @abstractmethod
     def choose(self, scores: Array, state: State) -> Array:
-        """Boolean, documents by labels."""
+        """Boolean, documents by labels, from the scores as rescaled."""

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import State
-from awacate.learners.base import Learner
+from awacate.learners.base import Learner, Meaning
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 
@@ -16,8 +16,13 @@ from .one_to_all import OneToAll
 class AutoDecomposer(OneToAll, name="auto"):
     """The learner's own multi-class form for one label a document, and one-to-all for many."""
 
-    def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
-        return not multi_label and learner.gives in ("probability", "log-probability")
+    def gives(self, learner: Learner, multi_label: bool) -> Meaning:
+        return "margin" if multi_label else learner.gives
+
+    def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
+        if "classes" in state:
+            return learner.contributions(row, state["learner"])
+        return super().contributions(learner, row, state)
 
     def fit(
         self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator
@@ -38,7 +43,4 @@ class AutoDecomposer(OneToAll, name="auto"):
         if state["cut"]:
             cutoffs = checked(learner, "cutoffs", learner.cutoffs(scores), (X.shape[0],))
             return np.asarray(scores - cutoffs[:, None])
-        if learner.gives == "log-probability":
-            scores = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
-            scores /= scores.sum(axis=1, keepdims=True)
         return scores

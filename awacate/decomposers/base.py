@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from awacate.components.component import Component, State
 from awacate.components.errors import PluginError
-from awacate.learners.base import Learner
+from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import Problems, one_to_all_code
 from awacate.matrices import Array, Matrix, Rows, row_slices
 from awacate.matrices.checks import checked
@@ -36,9 +36,13 @@ class Decomposer(Component, kind="decomposer"):
         """Whether a decoded score above zero already says that a label applies."""
         return False
 
-    def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
-        """Whether `score` returns probabilities."""
-        return False
+    def gives(self, learner: Learner, multi_label: bool) -> Meaning:
+        """What `score` returns."""
+        return "margin"
+
+    def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
+        """A row's entries by labels: what each adds to the score. `None` if that is no sum."""
+        return None
 
     def fit(
         self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator

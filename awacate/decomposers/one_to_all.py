@@ -1,10 +1,13 @@
 """Each label against all the others."""
 
 import attrs
+import numpy as np
 from numpy.random import Generator
 
+from awacate.components.component import State
+from awacate.learners.base import Learner
 from awacate.learners.problems import one_to_all_code
-from awacate.matrices import Array
+from awacate.matrices import Array, Matrix
 
 from .base import Decomposer
 
@@ -22,3 +25,11 @@ class OneToAll(Decomposer, name="one-to-all"):
 
     def decode(self, margins: Array, code: Array) -> Array:
         return margins
+
+    def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
+        found = state["learner"] and learner.contributions(row, state["learner"])
+        if found is None or self.overrides(OneToAll, "code", "decode"):
+            return None
+        parts = np.zeros((row.nnz, len(state["constants"])))
+        parts[:, np.isnan(state["constants"])] = found
+        return parts

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from awacate.components.errors import ConfigError
 from awacate.components.options import option
-from awacate.learners.base import Learner
+from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import pairwise_code, votes
 from awacate.matrices import Array
 
@@ -37,8 +37,8 @@ class Pairwise(Decomposer, name="pairwise"):
     def decode(self, margins: Array, code: Array) -> Array:
         return votes(margins, code) if self.method == "voting" else _coupled(margins, len(code))
 
-    def gives_probabilities(self, learner: Learner, multi_label: bool) -> bool:
-        return self.method == "coupling" and not multi_label
+    def gives(self, learner: Learner, multi_label: bool) -> Meaning:
+        return "probability" if self.method == "coupling" and not multi_label else "margin"
 
 
 def _coupled(margins: Array, labels: int) -> Array:

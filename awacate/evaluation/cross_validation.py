@@ -1,10 +1,8 @@
 """Stratified n-fold cross-validation."""
 
-import heapq
 from collections.abc import Iterable
 
 import attrs
-import numpy as np
 from numpy.random import Generator
 
 from awacate.components.errors import CorpusError, counted
@@ -27,10 +25,5 @@ class CrossValidation(Evaluator, name="cross-validation"):
                 f"{counted(len(units), 'distinct text')} cannot fill {self.folds} folds. Lower "
                 "evaluator.folds."
             )
-        # Dealing stratum after stratum, always to the smallest fold, evens out both.
-        smallest, fold_of = [(0, fold) for fold in range(self.folds)], np.empty(len(units), int)
-        for unit in units.shuffled(rng).tolist():
-            size, fold = smallest[0]
-            heapq.heapreplace(smallest, (size + int(units.sizes[unit]), fold))
-            fold_of[unit] = fold
-        return [fold_of == fold for fold in range(self.folds)]
+        folds = units.folds(self.folds, rng)
+        return [folds == fold for fold in range(self.folds)]

@@ -1,8 +1,9 @@
 """Tests a model on labelled documents, or a system on splits of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.random import default_rng
 
@@ -12,10 +13,11 @@ from awacate.components.options import build
 from awacate.corpus import Document, as_documents, label_key, relabel
 from awacate.system.labels import has_answer
 from awacate.system.model import Model
+from awacate.system.prediction import Prediction
 from awacate.system.system import CategorisationSystem
 from awacate.text.fingerprints import fingerprints
 
-from .measures import Evaluation, Outcome
+from .measures import LEVELS, Evaluation, Outcome
 
 SCORES_KEPT = 20
 """Of each document, so that thousands of labels never make a dense table."""
@@ -39,16 +41,35 @@ def evaluate(
     }
     if unseen := list(spellings.values())[len(model.labels) :]:
         hooks.notice(f"The model never saw {few(unseen)}, so those documents count as mistakes.")
-    outcomes = []
+    outcomes, levels = [], filed_at(model)
     with hooks.stage("Classifying", len(tested)) as advance:
         for batch, predictions in model.stream([tested], top=SCORES_KEPT):
             for document, found in zip(batch, predictions, strict=True):
                 truth = tuple(dict.fromkeys(spelt[label] for label in document.labels or ()))
-                outcomes.append(
-                    Outcome(found.id, truth, tuple(found.labels), found.scores, found.language)
-                )
+                given = tuple(found.labels)
+                outcome = Outcome(found.id, truth, given, found.scores, found.language)
+                if model.is_calibrated:
+                    sure = _confidence(found)
+                    outcome = attrs.evolve(
+                        outcome, confidence=sure, filed_at=levels(sure, found.language)
+                    )
+                outcomes.append(outcome)
             advance(len(batch))
     return Evaluation(outcomes, seen_in_training=seen)
+
+
+def filed_at(model: Model) -> Callable[[float, str], tuple[float, ...]]:
+    """From a confidence and a language to the levels of precision at which the model files."""
+    promises = {level: model.thresholds(level) for level in LEVELS if model.is_calibrated}
+    return lambda sure, code: tuple(
+        p for p, least in promises.items() if model.is_sure(sure, code, least)
+    )
+
+
+def _confidence(found: Prediction) -> float:
+    if found.labels:
+        return found.scores.get(found.labels[-1], 0.0)
+    return 1 - max(found.scores.values(), default=1)
 
 
 def validate(

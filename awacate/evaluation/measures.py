@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from statistics import fmean
 from typing import Any
 
 import attrs
 import numpy as np
 
+LEVELS = (0.9, 0.95, 0.99)
 MACRO_COVERS = "every label that is true of, or predicted for, at least one test document"
 
 
@@ -22,6 +23,10 @@ class Outcome:
     labels: tuple[str, ...]
     scores: dict[str, float]
     language: str
+    confidence: float | None = None
+    """For a calibrated model, the chance of the weakest label given."""
+    filed_at: tuple[float, ...] = ()
+    """Those of `LEVELS` at which it would be filed without review."""
 
     @property
     def is_right(self) -> bool:
@@ -139,6 +144,34 @@ class Evaluation:
             cells.update(dict.fromkeys(pairs, count))
         return cells
 
+    @property
+    def is_calibrated(self) -> bool:
+        return any(outcome.confidence is not None for outcome in self.outcomes)
+
+    def filing(self, level: float) -> dict[str, float | None]:
+        """The share that `min_precision=level` files, and the precision that it reaches."""
+        filed = [outcome for outcome in self.outcomes if level in outcome.filed_at]
+        precision = Evaluation(filed).micro.precision if filed else None
+        return {"filed": len(filed) / self.documents, "precision": precision}
+
+    @cached_property
+    def reliability(self) -> list[tuple[float, float, int]]:
+        """For each tenth of top scores that occurs: its mean, the share that is right, its size."""
+        bins = defaultdict(list)
+        for outcome in self.outcomes:
+            for label, chance in islice(outcome.scores.items(), 1):
+                bins[min(int(chance * 10), 9)].append((chance, label in outcome.truth))
+        return [
+            (fmean(c for c, _ in own), fmean(r for _, r in own), len(own))
+            for _, own in sorted(bins.items())
+        ]
+
+    @property
+    def calibration_error(self) -> float:
+        """The expected calibration error of the top label, in ten bins."""
+        gaps = sum(abs(chance - right) * size for chance, right, size in self.reliability)
+        return gaps / max(sum(size for _, _, size in self.reliability), 1)
+
     def by_language(self) -> dict[str, "Evaluation"]:
         """The same measures for each language, the commonest first."""
         groups = defaultdict(list)
@@ -179,6 +212,10 @@ class Evaluation:
             "macro_f_beta": self.macro_f(beta),
             "micro_breakeven": self.micro_breakeven,
             "macro_breakeven": fmean(self.breakevens.values() or [0]),
+            "calibration_error": self.calibration_error if self.is_calibrated else None,
+            "min_precision": {
+                str(level): self.filing(level) for level in LEVELS if self.is_calibrated
+            },
             "categories": {
                 label: counts.to_dict(beta) | {"breakeven": self.breakevens.get(label)}
                 for label, counts in self.categories.items()

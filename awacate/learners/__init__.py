@@ -6,6 +6,7 @@ from awacate.components.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from .base import Learner as Learner
+    from .blend import Blend as Blend
     from .kernel_svm import KernelSVM as KernelSVM
     from .knn import KNN as KNN
     from .linear import LinearLearner as LinearLearner

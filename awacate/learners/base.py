@@ -1,6 +1,7 @@
 """The interface of learners."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import attrs
@@ -46,6 +47,17 @@ class Learner(Component, kind="learner"):
         if self.gives == "probability":
             scores = np.log(np.maximum(scores, _TINY))
         return np.asarray(scores[:, 1] - scores[:, 0])
+
+    def variants(self) -> Sequence["Learner"]:
+        """Learners that can all score with this one's state. The first is the safe choice.
+
+        Given several, training picks the one that does best on held-out documents.
+        """
+        return [self]
+
+    def contributions(self, row: Matrix, state: State) -> Array | None:
+        """A row's entries by classes: what each adds to the score. `None` if that is no sum."""
+        return None
 
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
         """`fit`, from blocks of rows."""

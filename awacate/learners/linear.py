@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from awacate.components.component import State
 from awacate.components.options import option
-from awacate.matrices import Array, Matrix, Rows, by_term, product
+from awacate.matrices import Array, Matrix, Rows, by_term, dense, product
 from awacate.matrices.checks import checked
 
 from .base import Learner, Meaning
@@ -51,12 +51,17 @@ class LinearLearner(Learner):
         return self._stored([(weights, bias)], X.shape[1], classes)
 
     def score(self, X: Matrix, state: State) -> Array:
-        X = self.inputs(X)
-        if "usual" in state:
-            scores = product(X, state["weights"]) + np.outer(X.sum(axis=1), state["usual"])
-        else:
-            scores = X @ state["weights"]
-        return np.asarray(scores + state["bias"])
+        return linear_scores(self.inputs(X), state)
+
+    def contributions(self, row: Matrix, state: State) -> Array | None:
+        if "each" in state or self.overrides(LinearLearner, "score"):
+            return None
+        return contributions(self.inputs(row), state)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its scores are its weights times the rows as they come."""
+        return not self.overrides(LinearLearner, "score", "inputs")
 
     def score_problems(self, X: Matrix, state: State) -> Array:
         return super().score_problems(X, state) if "each" in state else self.score(X, state)
@@ -112,6 +117,19 @@ class BlockwiseLearner(LinearLearner):
             return super().fit_problems(rows, problems, rng)
         parts = self._problem_weights(rows.map(self.training_inputs), problems, rng)
         return self._stored(parts, rows.shape[1], len(problems))
+
+
+def linear_scores(X: Matrix, state: State) -> Array:
+    if "usual" in state:
+        scores = product(X, state["weights"]) + np.outer(X.sum(axis=1), state["usual"])
+    else:
+        scores = X @ state["weights"]
+    return np.asarray(scores + state["bias"])
+
+
+def contributions(row: Matrix, state: State) -> Array:
+    weights = dense(state["weights"][row.indices]) + state.get("usual", 0.0)
+    return np.asarray(weights * row.data[:, None].astype(float))
 
 
 def _strongest(parts: Iterable[Weights], terms: int, most: int) -> State:

@@ -30,6 +30,10 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
     def inputs(self, X: Matrix) -> Matrix:
         return with_values(X, np.sign(X.data)) if self.model == "bernoulli" else X
 
+    @property
+    def is_plain(self) -> bool:
+        return self.model != "bernoulli" and not self.overrides(NaiveBayes, "score", "inputs")
+
     def _class_weights(self, rows: Rows, classes: Problems, rng: Generator) -> Iterator[Weights]:
         for own, rest, size, rest_size in side_totals(rows, classes):
             weights, bias = self._log_likelihood(own, rest, size, rest_size)
@@ -43,9 +47,10 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
 
     def _log_likelihood(self, own: Array, rest: Array, size: Array, rest_size: Array) -> Weights:
         """Classes by terms, and the biases, from the term counts in and out of each class."""
+        own, rest = np.maximum(own, 0), np.maximum(rest, 0)  # A dense block may go below zero.
         prior = np.log(size / (size + rest_size))[:, 0]
         if self.model == "bernoulli":
-            chance = (own + self.alpha) / (size + 2 * self.alpha)
+            chance = (np.minimum(own, size) + self.alpha) / (size + 2 * self.alpha)
             absent = np.log1p(-chance)
             return np.log(chance) - absent, prior + absent.sum(axis=1)
         if self.model == "multinomial":

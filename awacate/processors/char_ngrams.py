@@ -1,6 +1,6 @@
 """Character n-grams."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -25,10 +25,22 @@ class CharNgrams(WordProcessor, name="char-ngrams"):
     )
     across_words: bool = option(False, "Let n-grams run on into the next word.")
     min_documents: int = option(1, "Learn only n-grams found in this many documents.", minimum=1)
+    widen_below: int = option(
+        0,
+        "On a corpus of fewer characters, where it costs little, add a size at each end.",
+        minimum=0,
+    )
+
+    def fit(self, batches: Iterable[Batch]) -> State:
+        characters, (shortest, longest) = 0, self.sizes
+        for batch in batches:
+            if (characters := characters + sum(map(len, batch.texts))) >= self.widen_below:
+                return {"sizes": self.sizes}
+        return {"sizes": (max(1, shortest - 1), longest + 1) if self.widen_below else self.sizes}
 
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
         folding = self.folding(batch.language)
-        words, (shortest, longest) = batch.strings(folding), self.sizes
+        words, (shortest, longest) = batch.strings(folding), state["sizes"]
         if self.across_words:
             running = running_ngram_keys(words, batch.tokens, shortest, longest)
             return [Terms("char-ngrams", None, running, self.min_documents)]

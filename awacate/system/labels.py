@@ -12,6 +12,7 @@ from awacate.components.errors import CorpusError, counted, few
 from awacate.corpus import Document, label_key
 from awacate.corpus.limits import MOST_LABELS
 from awacate.matrices import Array, Matrix
+from awacate.text.fingerprints import fingerprints
 
 
 @attrs.frozen(eq=False)
@@ -24,10 +25,16 @@ class Labelled:
     labels: Matrix
     """Boolean, documents by labels."""
     multi_label: bool
+    fingerprints: Array
 
     def take(self, numbers: Array) -> "Labelled":
         documents = [self.documents[number] for number in numbers.tolist()]
-        return attrs.evolve(self, documents=documents, labels=self.labels[numbers])
+        return attrs.evolve(
+            self,
+            documents=documents,
+            labels=self.labels[numbers],
+            fingerprints=self.fingerprints[numbers],
+        )
 
 
 def is_multi_label(documents: Iterable[Document], setting: str) -> bool:
@@ -75,7 +82,8 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
     columns = np.array([number for _, row in rows for number in row], np.int32)
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
-    return Labelled([document for document, _ in rows], names, matrix, multi_label)
+    kept = [document for document, _ in rows]
+    return Labelled(kept, names, matrix, multi_label, fingerprints([d.content for d in kept]))
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -22,17 +22,22 @@ from awacate.matrices.checks import checked
 from awacate.text.batch import batch_slices
 
 from . import model_file
+from .explanation import explain
+from .filing import Filing, confidence
 from .languages import identified, languages_of
 from .prediction import Prediction
 from .settings import Settings
 from .topology import Topology
 
-_MOST_SCORES = 1 << 21
+_MOST_SCORES = 1 << 20
 """Documents times labels in one batch."""
 _DIGITS = 6
 
+Thresholds = dict[str | None, float]
+Classified = tuple[Sequence[Document], list[Prediction]]
 
-@attrs.frozen(eq=False, repr=False)
+
+@attrs.frozen(eq=False, repr=False, slots=False)
 class Model:
     """Files documents under their categories.
 
@@ -56,10 +61,16 @@ class Model:
         return self.settings.to_table()
 
     @property
+    def is_calibrated(self) -> bool:
+        """Whether its scores are probabilities that held-out documents have borne out."""
+        return bool(self.state["held_out"])
+
+    @property
     def gives_probabilities(self) -> bool:
-        """If not, scores only rank the labels."""
+        """Whether its scores are probabilities at all. If not, they only rank the labels."""
         every = self.settings.stages, *self.settings.language.values()
-        return all(s.decomposer.gives_probabilities(s.learner, self.multi_label) for s in every)
+        meanings = {own.decomposer.gives(own.learner, self.multi_label) for own in every}
+        return self.state["rescales"] or meanings <= {"probability", "log-probability"}
 
     @property
     def features(self) -> int:
@@ -68,16 +79,34 @@ class Model:
         blocks = [block for state in classifiers for block in state["features"]["blocks"].values()]
         return sum(len(b["vocabulary"]) if "vocabulary" in b else b["width"] for b in blocks)
 
-    def classify(self, documents: Iterable[Any], *, top: int = 5) -> list[Prediction]:
-        """A prediction for each text, `Document` or record, with the `top` best scores."""
+    def classify(
+        self,
+        documents: Iterable[Any],
+        *,
+        top: int = 5,
+        min_precision: float | None = None,
+        explain: bool = False,
+    ) -> list[Prediction]:
+        """A prediction for each text, `Document` or record, with the `top` best scores.
+
+        With `min_precision`, only those are labelled for which that precision is expected, and the
+        others are marked for `review`. `explain` adds the words that decided each.
+        """
         batches = list(self._batches(as_documents(documents)))
-        return [p for _, predictions in self._classified(batches, top) for p in predictions]
+        classified = self._classified(batches, top, min_precision, explain)
+        return [prediction for _, predictions in classified for prediction in predictions]
 
     def stream(
-        self, chunks: Iterable[Sequence[Document]], *, top: int = 5
-    ) -> Iterator[tuple[Sequence[Document], list[Prediction]]]:
+        self,
+        chunks: Iterable[Sequence[Document]],
+        *,
+        top: int = 5,
+        min_precision: float | None = None,
+        explain: bool = False,
+    ) -> Iterator[Classified]:
         """Classify lists of documents as they come. Yields batches, each with its predictions."""
-        return self._classified(chain.from_iterable(map(self._batches, chunks)), top)
+        batches = chain.from_iterable(map(self._batches, chunks))
+        return self._classified(batches, top, min_precision, explain)
 
     def scores(self, documents: Iterable[Any]) -> Array:
         """Documents by `labels`. A text with no evidence has minus infinity throughout."""
@@ -90,6 +119,25 @@ class Model:
         identifier = self.settings.identifier or Pretrained()
         return identified(as_documents(documents), identifier, self.state["identifier"])
 
+    def thresholds(self, min_precision: float) -> Thresholds:
+        """The least confidence that is filed, by language; under `None`, for any other."""
+        if not 0 < min_precision < 1:
+            raise ConfigError(
+                f"min_precision must be between 0 and 1, as in 0.95, not {min_precision}."
+            )
+        if not self.state["rescales"]:
+            raise ConfigError(
+                "this model is not calibrated, so it can promise no precision. Train it with the "
+                "preset default, or with --set decision.use=calibrated."
+            )
+        return self._filing.thresholds(min_precision)
+
+    def is_sure(self, confidence: float, language: str, thresholds: Thresholds) -> bool:
+        """Nothing is promised of a language that was not learnt."""
+        return self._has_learnt(language) and confidence >= thresholds.get(
+            language, thresholds[None]
+        )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. Whatever was there stays whole unless this succeeds."""
         facts = {
@@ -99,76 +147,115 @@ class Model:
         }
         model_file.write(Path(path), self.settings, facts, self.state)
 
+    @cached_property
+    def _topology(self) -> Topology:
+        return Topology(self.settings)
+
+    @cached_property
+    def _filing(self) -> Filing:
+        return Filing(self.settings.decision, self.multi_label, self.state)
+
+    def _has_learnt(self, language: str) -> bool:
+        return (
+            language in self.languages
+            or language == UNDETERMINED
+            or [*self.languages] == [UNDETERMINED]
+        )
+
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
         texts = [document.text for document in documents]
         most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
         return (documents[span] for span in batch_slices(texts, most))
 
     def _classified(
-        self, batches: Iterable[Sequence[Document]], top: int
-    ) -> Iterator[tuple[Sequence[Document], list[Prediction]]]:
+        self,
+        batches: Iterable[Sequence[Document]],
+        top: int,
+        min_precision: float | None,
+        explain: bool,
+    ) -> Iterator[Classified]:
         if top < 0:
             raise ConfigError(f"top must be at least 0, not {top}.")
-        for documents, predictions in in_parallel(partial(self._classify, top=top), batches):
-            hooks.manager().hook.awacate_predictions_made(
-                documents=documents, predictions=predictions
+        thresholds = None if min_precision is None else self.thresholds(min_precision)
+        if thresholds and np.inf in thresholds.values():
+            where = [
+                code or "any language" for code, least in thresholds.items() if least == np.inf
+            ]
+            hooks.notice(
+                f"The training corpus is too small, or too hard, to promise a precision of "
+                f"{min_precision:.1%} in {', '.join(where)}. Those documents are all for review."
             )
+        work = partial(self._classify, top=top, thresholds=thresholds, explains=explain)
+        for documents, predictions in in_parallel(work, batches):
+            hooks.predictions_made(documents, predictions)
             yield documents, predictions
 
     def _scored(self, documents: Sequence[Document]) -> tuple[Array, list[str]]:
         languages = languages_of(documents, self.settings.identifier, self.state["identifier"])
-        texts = [document.content for document in documents]
-        topology = Topology(self.settings)
-        return topology.score(
-            texts, languages, self.state["classifiers"], len(self.labels)
-        ), languages
+        texts, classifiers = [document.content for document in documents], self.state["classifiers"]
+        raw = self._topology.score(texts, languages, classifiers, len(self.labels))[0]
+        if self.state["rescales"]:
+            found = self.settings.decision.rescale(raw, languages, self.state["decision"])
+            scores = checked(self.settings.decision, "rescale", found, raw.shape)
+        else:
+            scores = self._topology.shown(raw, languages, classifiers)
+        return np.where(raw > -np.inf, scores, raw), languages
 
     def _classify(
-        self, documents: Sequence[Document], top: int
-    ) -> tuple[Sequence[Document], list[Prediction]]:
+        self, documents: Sequence[Document], top: int, thresholds: Thresholds | None, explains: bool
+    ) -> Classified:
         documents = hooks.as_read(documents)
         scores, languages = self._scored(documents)
-        ranking = np.argsort(-scores, axis=1, kind="stable")
-        labels = self._chosen(scores, ranking)
-        best = ranking[:, :top]
-        best_scores = np.take_along_axis(scores, best, axis=1).round(_DIGITS)
-        names, knows_languages = self.labels, self.languages.keys() != {UNDETERMINED}
+        chosen, names = self._filing.chosen(scores), self.labels
+        best = _best(scores, top)
+        best_scores = scores[np.arange(len(scores))[:, None], best].round(_DIGITS).tolist()
         predictions = [
             Prediction(
                 document.id,
-                own_labels,
+                [],
                 {names[n]: s for n, s in zip(numbers, values, strict=True) if s != -np.inf},
                 language,
-                not knows_languages or language in self.languages or language == UNDETERMINED,
+                self._has_learnt(language),
             )
-            for document, own_labels, numbers, values, language in zip(
-                documents, labels, best.tolist(), best_scores.tolist(), languages, strict=True
+            for document, numbers, values, language in zip(
+                documents, best.tolist(), best_scores, languages, strict=True
             )
         ]
+        rows, labels = chosen.nonzero()
+        order = np.argsort(-scores[chosen], kind="stable")
+        for row, label in zip(rows[order].tolist(), labels[order].tolist(), strict=True):
+            predictions[row].labels.append(names[label])
+        for document, prediction, own in (
+            zip(documents, predictions, scores, strict=True) if explains else ()
+        ):
+            self._explain(document, prediction, own)
+        if thresholds:
+            for prediction, sureness in zip(
+                predictions, confidence(scores, chosen).tolist(), strict=True
+            ):
+                prediction.review = not self.is_sure(sureness, prediction.language, thresholds)
+                prediction.labels = [] if prediction.review else prediction.labels
         return documents, predictions
 
-    def _chosen(self, scores: Array, ranking: Array) -> list[list[str]]:
-        """Each document's labels, best first."""
-        possible = np.isfinite(scores)
-        if not self.multi_label:
-            best = zip(
-                ranking[:, 0].tolist(), np.asarray(possible.any(axis=1)).tolist(), strict=True
-            )
-            return [[self.labels[number]] if evidence else [] for number, evidence in best]
-        decision = self.settings.decision
-        chosen = checked(
-            decision, "choose", decision.choose(scores, self.state["decision"]), scores.shape
+    def _explain(self, document: Document, prediction: Prediction, scores: Array) -> None:
+        labels = [self.labels.index(label) for label in prediction.labels] or [int(scores.argmax())]
+        route = self._topology.route(prediction.language, self.state["classifiers"])
+        own = self._topology.classifier(route), self.state["classifiers"][route]
+        has_evidence = scores.max() > -np.inf
+        prediction.explanations = (
+            explain(*own, document.content, prediction.language, labels, self.labels)
+            if has_evidence
+            else []
         )
-        chosen = np.take_along_axis(chosen.astype(bool), ranking, axis=1)
-        if not self.state["allows_no_label"]:
-            chosen[:, 0] |= ~chosen.any(axis=1)
-        chosen &= np.take_along_axis(possible, ranking, axis=1)
-        labels: list[list[str]] = [[] for _ in range(len(scores))]
-        for document, number in zip(
-            chosen.nonzero()[0].tolist(), ranking[chosen].tolist(), strict=True
-        ):
-            labels[document].append(self.labels[number])
-        return labels
+
+
+def _best(scores: Array, top: int) -> Array:
+    """The columns of each row's `top` scores, best first. The commoner label wins a tie."""
+    if scores.shape[1] <= 8 * top:
+        return np.argsort(-scores, axis=1, kind="stable")[:, :top]
+    some = np.sort(np.argpartition(-scores, top, axis=1)[:, :top], axis=1)
+    order = np.argsort(-np.take_along_axis(scores, some, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(some, order, axis=1)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -177,6 +264,5 @@ def load(path: str | os.PathLike[str]) -> Model:
         model = Model(settings, facts["labels"], facts["multi_label"], facts["languages"], state)
         # This fails if the parts do not fit. A plugin's own fault is not to be taken for that.
         if all(component["package"] == "awacate" for component in facts["components"]):
-            with hooks.quietly():
-                model.scores([Document("a", language=UNDETERMINED)])
+            model.scores([Document("a", language=UNDETERMINED)])
         return model

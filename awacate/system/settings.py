@@ -84,6 +84,19 @@ class Settings:
             }
         return table
 
+    def with_learner(self, learner: Learner) -> "Settings":
+        """With another shared learner, also for the languages that have none of their own."""
+
+        def changed(stages: Stages) -> Stages:
+            return (
+                attrs.evolve(stages, learner=learner)
+                if stages.learner is self.stages.learner
+                else stages
+            )
+
+        language = {code: changed(own) for code, own in self.language.items()}
+        return attrs.evolve(self, stages=changed(self.stages), language=language)
+
     @property
     def needs_languages(self) -> bool:
         """Whether a document's language changes how it is classified."""

@@ -1,27 +1,20 @@
 """A configuration that can be trained."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import attrs
-import numpy as np
-from numpy.random import default_rng
 
-from awacate.components import hooks
 from awacate.components.errors import ConfigError
 from awacate.components.options import Table
 from awacate.corpus import Document, as_documents
-from awacate.identifiers.adaptive import Adaptive
-from awacate.text.fingerprints import fingerprints
 
 from . import config
-from .labels import is_multi_label, labelled
-from .languages import languages_of
+from .labels import is_multi_label
 from .model import Model
 from .settings import Settings
-from .topology import Topology
+from .training import train
 
 
 class CategorisationSystem:
@@ -72,33 +65,5 @@ class CategorisationSystem:
 
     def train(self, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Model:
         """Learn from `Document`s or records, or from texts and their `labels`."""
-        settings = self._with_languages_settled()
-        corpus = labelled(hooks.as_read(as_documents(documents, labels)), settings.labels)
-        # Learners see blocks of rows in turn, so each block must be a fair sample.
-        corpus = corpus.take(default_rng(settings.seed).permutation(len(corpus.documents)))
-        identifier_state = {}
-        with hooks.stage("Identifying languages"):
-            if settings.identifier:
-                identifier_state = settings.identifier.fit(
-                    [document.content for document in corpus.documents],
-                    [document.language for document in corpus.documents],
-                    default_rng(settings.seed),
-                )
-            languages = languages_of(corpus.documents, settings.identifier, identifier_state)
-        state = {
-            "identifier": identifier_state,
-            "label_map": getattr(documents, "label_map", None) or {},
-            "fingerprints": np.sort(fingerprints([d.content for d in corpus.documents])),
-            "classifiers": Topology(settings).fit(corpus, languages),
-            "decision": settings.decision.fit(corpus.labels),
-            "allows_no_label": not np.diff(corpus.labels.indptr).all(),
-        }
-        by_language = dict(Counter(languages).most_common())
-        return Model(settings, corpus.names, corpus.multi_label, by_language, state)
-
-    def _with_languages_settled(self) -> Settings:
-        settings = self.settings
-        if settings.needs_languages and settings.identifier is None:
-            hooks.notice("This configuration depends on languages, so 'adaptive' identifies them.")
-            return attrs.evolve(settings, identifier=Adaptive())
-        return settings
+        label_map = getattr(documents, "label_map", None) or {}
+        return train(self.settings, as_documents(documents, labels), label_map)

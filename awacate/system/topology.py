@@ -1,7 +1,7 @@
 """Says which processor and which classifier a document's language gets. It does nothing else."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import attrs
 import numpy as np
@@ -11,6 +11,7 @@ from awacate.components import hooks
 from awacate.components.component import State
 from awacate.components.errors import CorpusError, counted, few
 from awacate.corpus import UNDETERMINED
+from awacate.learners.base import Learner
 from awacate.matrices import Array
 
 from .classifier import Classifier
@@ -65,16 +66,39 @@ class Topology:
         return self.classifier(route).fit(corpus, languages, self.settings.max_terms, rng)
 
     def score(
-        self, texts: Sequence[str], languages: Sequence[str], state: State, labels: int
+        self,
+        texts: Sequence[str],
+        languages: Sequence[str],
+        state: State,
+        labels: int,
+        variants: Sequence[Learner] = (),
     ) -> Array:
-        """Texts by labels, each from its language's classifier."""
+        """Raw scores: the shared learner, or its `variants`, by texts by labels."""
+        shared = self.settings.stages.learner
+        variants = variants or [shared]
         if len(state) == 1:
-            return self.classifier(POOLED).score(texts, languages, state[POOLED], labels)
-        scores = np.empty((len(texts), labels))
-        for route, numbers in numbers_by([self.route(code, state) for code in languages]).items():
-            own = [texts[n] for n in numbers], [languages[n] for n in numbers]
-            scores[numbers] = self.classifier(route).score(*own, state[route], labels)
+            return self.classifier(POOLED).score(texts, languages, state[POOLED], labels, variants)
+        scores = np.empty((len(variants), len(texts), labels))
+        for route, numbers in self._routes(languages, state):
+            classifier = self.classifier(route)
+            own = classifier.features.stages.learner
+            some = [texts[n] for n in numbers], [languages[n] for n in numbers]
+            scores[:, numbers] = classifier.score(
+                *some, state[route], labels, variants if own is shared else [own]
+            )
         return scores
+
+    def shown(self, scores: Array, languages: Sequence[str], state: State) -> Array:
+        """Raw scores as users see them where nothing calibrates them."""
+        if len(state) == 1:
+            return self.classifier(POOLED).shown(scores, state[POOLED])
+        shown = np.empty_like(scores)
+        for route, numbers in self._routes(languages, state):
+            shown[numbers] = self.classifier(route).shown(scores[numbers], state[route])
+        return shown
+
+    def _routes(self, languages: Sequence[str], state: State) -> Iterable[tuple[str, list[int]]]:
+        return numbers_by([self.route(code, state) for code in languages]).items()
 
     def route(self, language: str, state: State) -> str:
         return language if language in state else POOLED

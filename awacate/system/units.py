@@ -1,5 +1,6 @@
 """The sets of documents that no split may part: a `group`, and the copies of one text."""
 
+import heapq
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
@@ -26,8 +27,9 @@ class Units:
     """Its earliest date in seconds, or NaN."""
 
     @classmethod
-    def of(cls, documents: Sequence[Document]) -> "Units":
-        _, units = np.unique(_roots(documents), return_inverse=True)
+    def of(cls, documents: Sequence[Document], prints: Array | None = None) -> "Units":
+        prints = fingerprints([d.content for d in documents]) if prints is None else prints
+        _, units = np.unique(_roots(documents, prints.tolist()), return_inverse=True)
         sizes = np.bincount(units)
         times = np.full(len(sizes), np.nan)
         np.fmin.at(times, units, [d.date.timestamp() if d.date else np.nan for d in documents])
@@ -56,6 +58,15 @@ class Units:
                 left[stratum] -= 1
         return marked
 
+    def folds(self, count: int, rng: Generator) -> Array:
+        """Each unit's fold. Dealing strata to the smallest fold evens out labels and sizes."""
+        smallest, folds = [(0, fold) for fold in range(count)], np.empty(len(self), int)
+        order = self.shuffled(rng)
+        for unit, size in zip(order.tolist(), self.sizes[order].tolist(), strict=True):
+            filled, folds[unit] = smallest[0]
+            heapq.heapreplace(smallest, (filled + size, smallest[0][1]))
+        return folds
+
     def newest(self, share: float) -> Array:
         """Mark the newest `share` of the dated documents, or a little more to keep a date whole."""
         dated = ~np.isnan(self.times)
@@ -64,7 +75,7 @@ class Units:
         return np.asarray(self.times >= start if start > times[0] else self.times > start)
 
 
-def _roots(documents: Sequence[Document]) -> list[int]:
+def _roots(documents: Sequence[Document], prints: list[int]) -> list[int]:
     """For each document, the first that it is tied to, by any chain of groups and copies."""
     parents = list(range(len(documents)))
 
@@ -74,7 +85,6 @@ def _roots(documents: Sequence[Document]) -> list[int]:
         return number
 
     first: dict[Hashable, int] = {}
-    prints = fingerprints([document.content for document in documents]).tolist()
     for number, document in enumerate(documents):
         for key in prints[number], document.group:
             if key is not None and (other := first.setdefault(key, number)) != number:

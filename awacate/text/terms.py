@@ -39,9 +39,12 @@ class Terms:
     min_documents: int = 1
     """A term must be in this many training documents to be learnt."""
     scale: float = 1.0
+    tokens: Tokens | None = None
+    """The tokens that the keys are for, if they are of only the start of each text."""
 
     def fits(self, tokens: Tokens) -> bool:
         """Whether there are keys for just these words and tokens. Kernels do not check."""
+        tokens = self.tokens or tokens
         needed = (self.of_words, tokens.word_count), (self.of_tokens, len(tokens.numbers))
         return all(
             keys is None or (len(keys.offsets), keys.offsets[-1]) == (units + 1, len(keys.keys))
@@ -49,6 +52,7 @@ class Terms:
         )
 
     def count(self, tokens: Tokens) -> Counts:
+        tokens = self.tokens or tokens
         of_words, of_tokens = self.of_words or _NONE, self.of_tokens or _NONE
         keys = np.concatenate([of_words.keys, of_tokens.keys])
         terms, firsts = number_distinct(keys)

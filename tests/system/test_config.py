@@ -25,7 +25,7 @@ def test_objects_names_and_tables_are_laid_over_the_default():
 
 
 def test_changing_use_drops_inherited_options_and_repeating_it_keeps_them():
-    base = {"learner": {"use": "svm", "c": 3}}
+    base = {"extends": "fast", "learner": {"use": "svm", "c": 3}}
     assert from_config(base, "learner.use=naive-bayes").settings.stages.learner == NaiveBayes()
     assert from_config(base, "learner.use=svm").settings.stages.learner == SVM(c=3, balance=0.5)
 

@@ -1,0 +1,60 @@
+"""Small logistic fits. A pull towards a prior keeps them sound on a handful of documents."""
+
+import numpy as np
+
+from awacate.matrices import Array
+
+_STEPS = 50
+
+
+def sigmoid(values: Array) -> Array:
+    return np.asarray((1 + np.tanh(values / 2)) / 2)
+
+
+def softmax(scores: Array) -> Array:
+    """Of each row. Minus infinity has no chance, and a row of nothing else has none at all."""
+    best = scores.max(axis=1, keepdims=True)
+    chances = np.exp(scores - np.where(np.isfinite(best), best, 0), dtype=float)
+    return np.asarray(chances / np.maximum(chances.sum(axis=1, keepdims=True), 1))
+
+
+def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) -> Array:
+    """The w that minimises the log loss plus `pull / 2 * (w - prior)²`, by Newton's method."""
+
+    def loss(w: Array) -> float:
+        logits = features @ w
+        return float(
+            (np.logaddexp(0, logits) - outcomes * logits).sum() + pull @ (w - prior) ** 2 / 2
+        )
+
+    w = prior.astype(float)
+    for _ in range(_STEPS):
+        chances = sigmoid(features @ w)
+        curvature = (features.T * (chances * (1 - chances))) @ features + np.diag(pull)
+        step = np.linalg.solve(curvature, features.T @ (chances - outcomes) + pull * (w - prior))
+        before = loss(w)
+        while loss(w - step) > before and np.abs(step).max() > 1e-9:
+            step /= 2
+        w -= step
+        if np.abs(step).max() < 1e-6:
+            break
+    return w
+
+
+def fit_temperature(scores: Array, y: Array) -> tuple[float, float]:
+    """The factor whose softmax best predicts `y`, and its mean log loss."""
+    own = scores[np.arange(len(y)), y]
+    usable = np.isfinite(own)
+    gaps = (scores[usable] - own[usable, None]).astype(np.float32)
+    finite = np.where(np.isfinite(gaps), gaps, 0)
+    unit = float(np.abs(finite).mean()) if finite.any() else 1.0
+    # The loss is convex, so halve the range by its slope. The bounds hold it where all are right.
+    low, high = np.log(0.01 / unit), np.log(30 / unit)
+    for _ in range(14):
+        factor = float(np.exp((low + high) / 2))
+        chances = softmax(factor * gaps)
+        low, high = (
+            (low, np.log(factor)) if (chances * finite).sum() > 0 else (np.log(factor), high)
+        )
+    right = chances[np.arange(len(gaps)), y[usable]]
+    return factor, float(-np.log(np.maximum(right, 1e-12)).sum() / max(len(right), 1))

@@ -1,0 +1,69 @@
+"""Whether a new model may take the place of an old one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from awacate.corpus import Corpus, as_documents, label_key, relabel
+from awacate.system.model import Model
+from awacate.system.units import Units
+
+from .evaluate import evaluate, with_labels
+from .measures import Evaluation
+from .significance import LEVEL, p_value
+
+
+@attrs.frozen
+class Regression:
+    new: Evaluation
+    old: Evaluation
+    p_value: float
+    lost_labels: list[str]
+    """The old model's labels that the new one lacks, and its label map does not account for."""
+
+    @property
+    def is_worse(self) -> bool:
+        return self.new.micro_f1 < self.old.micro_f1 and self.p_value < LEVEL
+
+    @property
+    def passed(self) -> bool:
+        return not self.is_worse and not self.lost_labels
+
+    def to_dict(self) -> dict[str, Any]:
+        old = {"micro_f1": self.old.micro_f1, "macro_f1": self.old.macro_f1}
+        return old | {
+            name: getattr(self, name) for name in ("p_value", "lost_labels", "is_worse", "passed")
+        }
+
+
+def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Regression:
+    """Test both on the same documents, with the labels as the new model has them."""
+    label_map = getattr(documents, "label_map", None)
+    tested = Corpus(as_documents(documents))
+    if label_map is None:
+        relabel(tested, label_map := model.state["label_map"])
+    tested[:], tested.label_map = (
+        with_labels(tested, model.multi_label and baseline.multi_label),
+        label_map,
+    )
+    known = {label_key(label): label for label in model.labels}
+    # A map that both were trained with has done its work already.
+    renamed = {} if label_map == baseline.state["label_map"] else label_map
+    names = {label: renamed.get(label_key(label), label) for label in baseline.labels}
+    new = evaluate(model, tested)
+    old = [
+        attrs.evolve(
+            ours,
+            labels=tuple(
+                dict.fromkeys(
+                    known.get(label_key(names[n]), names[n]) for n in theirs.labels if names[n]
+                )
+            ),
+        )
+        for ours, theirs in zip(new.outcomes, baseline.classify(tested, top=0), strict=True)
+    ]
+    lost = [label for label, name in names.items() if name and label_key(name) not in known]
+    return Regression(
+        new, Evaluation(old), p_value(new.outcomes, old, Units.of(tested).of_document), lost
+    )

@@ -1,0 +1,50 @@
+"""The opening of a text, where a headline and a first sentence say what it is about."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+import numpy as np
+
+from awacate.components.component import State
+from awacate.components.options import option
+from awacate.text import Batch, Terms
+
+from .base import Block, DocumentProcessor
+from .words import Words
+
+
+@attrs.frozen
+class Lead(DocumentProcessor, name="lead"):
+    """Another processor's blocks, for only the first words of each text."""
+
+    words: int = option(
+        16, "How many words. Two clusters of a script without spaces are one.", minimum=1
+    )
+    of: DocumentProcessor = option(Words(), "The processor.")
+
+    @property
+    def uses_language(self) -> bool:
+        return self.of.uses_language
+
+    def fit(self, batches: Iterable[Batch]) -> State:
+        return self.of.fit(batches)
+
+    def process(self, batch: Batch, state: State) -> Sequence[Block]:
+        openings = self._openings(batch)
+        return [
+            attrs.evolve(block, name=f"lead {block.name}", tokens=block.tokens or openings.tokens)
+            if isinstance(block, Terms)
+            else attrs.evolve(block, name=f"lead {block.name}")
+            for block in self.of.blocks(openings, state)
+        ]
+
+    def _openings(self, batch: Batch) -> Batch:
+        tokens = batch.tokens
+        halves = np.concatenate([[0], np.cumsum(2 - tokens.joined)])
+        wanted = halves[tokens.offsets[:-1]] + 2 * self.words
+        stops = np.minimum(np.searchsorted(halves, wanted), tokens.offsets[1:]).tolist()
+        texts = [
+            text[: tokens.ends[stop - 1]] if stop > start else ""
+            for text, start, stop in zip(batch.texts, tokens.offsets.tolist(), stops, strict=False)
+        ]
+        return Batch(texts, batch.language)
