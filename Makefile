@@ -24,7 +24,7 @@ docs: .venv/ready
 
 benchmark: .venv/ready
 	.venv/bin/pip install --quiet --editable ".[peers]"
-	.venv/bin/python tests/benchmarks/speed.py
+	.venv/bin/python tests/benchmarks/run.py
 
 clean:
 	rm -rf .venv .venv-demo build dist
@@ -37,5 +37,6 @@ clean:
 .venv/ready: pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable ".[test,lint]" \
-		--editable plugins/awacate-sklearn --editable plugins/awacate-lexical
+		--editable plugins/awacate-sklearn --editable plugins/awacate-lexical \
+		--editable plugins/awacate-dask
 	touch $@

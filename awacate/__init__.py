@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from .components.errors import CorpusError as CorpusError
     from .components.errors import ModelError as ModelError
     from .components.errors import PluginError as PluginError
+    from .components.executor import Executor as Executor
+    from .components.executor import using_executor as using_executor
     from .components.hooks import hookimpl as hookimpl
     from .components.hooks import listening as listening
+    from .components.memory import using_memory as using_memory
     from .components.options import WordList as WordList
     from .components.options import option as option
     from .components.threads import using_jobs as using_jobs

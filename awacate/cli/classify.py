@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import format_option, jobs_option, reading_options, text_option
+from .options import format_option, reading_options, resource_options, text_option
 
 if TYPE_CHECKING:
     from awacate import Document
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     help="Label only documents for which this precision, such as 0.95, is expected.",
 )
 @click.option("--explain", is_flag=True, help="Give the words that counted for and against.")
-@jobs_option
+@resource_options
 @reading_options
 def classify(
     model_file: Path,
@@ -68,7 +68,7 @@ def classify(
     "--model", "model_file", type=Path, metavar="MODEL", help="Use this model's own identifier."
 )
 @format_option
-@jobs_option
+@resource_options
 @reading_options
 def identify(
     inputs: tuple[str, ...],

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .options import (
-    jobs_option,
     json_option,
     label_map_option,
     reading_options,
     report_option,
+    resource_options,
     set_option,
 )
 from .spreadsheet import csv_lines
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 @click.option("--save-best", type=Path, metavar="FILE.toml", help="Write the best configuration.")
 @report_option
 @label_map_option
-@jobs_option
+@resource_options
 @reading_options
 def compare(
     corpora: tuple[str, ...],

@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from .evaluate import by_language, headline
-from .options import jobs_option
+from .options import resource_options
 from .terminal import shortened, table
 
 SAMPLE = Path(__file__).parent.parent / "demo"
 
 
 @click.command()
-@jobs_option
+@resource_options
 def demo() -> None:
     """Train on a small Spanish and Basque sample, and file a few new texts."""
     import awacate

@@ -10,7 +10,7 @@ import click
 
 from awacate.components.errors import counted, few
 
-from .options import jobs_option, json_option, label_map_option, reading_options
+from .options import json_option, label_map_option, reading_options, resource_options
 from .terminal import percent, printable, table
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _WIDEST_MATRIX = 25
 )
 @json_option
 @label_map_option
-@jobs_option
+@resource_options
 @reading_options
 def evaluate(
     model_file: Path,

@@ -9,7 +9,7 @@ import click
 
 from awacate.components.errors import counted, few
 
-from .options import jobs_option, json_option, label_map_option, reading_options
+from .options import json_option, label_map_option, reading_options, resource_options
 from .terminal import percent, printable, shortened, table
 
 _MOST_ROWS = 100
@@ -20,7 +20,7 @@ _MOST_ROWS = 100
 @click.option("--suspects", is_flag=True, help="Rank the documents whose label is probably wrong.")
 @json_option
 @label_map_option
-@jobs_option
+@resource_options
 @reading_options
 def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: Any) -> None:
     """Show what a model holds, or what was understood of a corpus and needs attention."""
@@ -67,7 +67,7 @@ def _model(outlook: list[str], found: dict[str, Any]) -> str:
     import tomli_w
 
     kind = "multi-label" if found["multi_label"] else "single-label"
-    summary = f"{counted(len(found['labels']), 'label')} ({kind}), {counted(found['features'], 'feature')}."
+    summary = f"{counted(len(found['labels']), 'label')} ({kind}), {found['features']:,} features."
     words = [[label, " ".join(own)] for label, own in found["strongest_words"].items()]
     return "\n\n".join(
         [

@@ -94,7 +94,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # As an exception, so that half-written files are removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    sys.exit(_run())
+    code = _run()
+    gc.freeze()  # Or Python would search all that is left for cycles before it exits.
+    sys.exit(code)
 
 
 def _run() -> int:

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -47,22 +49,52 @@ def reading_options(command: F) -> F:
     return command
 
 
-def _use_jobs(context: click.Context, option: Any, count: int | None) -> None:
-    if count:
-        from awacate.components.threads import using_jobs
+def resource_options(command: F) -> F:
+    """How much of the machine, or of a cluster, a command may take."""
 
-        context.with_resource(using_jobs(count))
+    @click.option(
+        "--jobs",
+        "-j",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="Threads.  [default: one a CPU]",
+    )
+    @click.option(
+        "--memory", metavar="SIZE", help="A ceiling, such as 600MB.  [default: what is available]"
+    )
+    @click.option("--temp-dir", metavar="FOLDER", help="Where to spill beyond that ceiling.")
+    @click.option("--executor", metavar="NAME", help="Spread the work, as with dask.")
+    @click.option("--scheduler", metavar="ADDRESS", help="The executor's address.")
+    @wraps(command)
+    def run(
+        jobs: int | None,
+        memory: str | None,
+        temp_dir: str | None,
+        executor: str | None,
+        scheduler: str | None,
+        **rest: Any,
+    ) -> None:
+        from awacate import using_executor, using_jobs, using_memory
+        from awacate.components.memory import share_one_heap
+
+        share_one_heap()
+        if scheduler and not executor:
+            raise click.UsageError("--scheduler needs --executor, as in --executor dask.")
+        with ExitStack() as stack:
+            stack.enter_context(using_jobs(jobs))
+            if memory or temp_dir:
+                stack.enter_context(using_memory(memory, temp_dir))
+            if executor:
+                stack.enter_context(
+                    using_executor(
+                        {"use": executor} | ({"address": scheduler} if scheduler else {})
+                    )
+                )
+            command(**rest)
+
+    return cast(F, run)
 
 
-jobs_option = click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    expose_value=False,
-    callback=_use_jobs,
-    help="Threads to use.  [default: one for each CPU]",
-)
 set_option = click.option(
     "--set",
     "changes",

@@ -8,7 +8,7 @@ import click
 from awacate.components.errors import AwacateError, counted
 
 from .inspect import describe_source, outlook
-from .options import jobs_option, label_map_option, reading_options, set_option
+from .options import label_map_option, reading_options, resource_options, set_option
 from .terminal import tell
 
 _DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".toml")
@@ -24,7 +24,7 @@ _DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".
 )
 @set_option
 @label_map_option
-@jobs_option
+@resource_options
 @reading_options
 def train(
     corpora: tuple[str, ...], output: Path, config: str, changes: tuple[str, ...], **reading: Any
@@ -35,16 +35,19 @@ def train(
     """
     import attrs
 
-    from awacate import CategorisationSystem, read_corpus
+    from awacate import CategorisationSystem, read_corpus, using_memory
     from awacate.components import hooks
     from awacate.components.files import check_writable
     from awacate.evaluation.inspection import findings
+    from awacate.identifiers import pretrained
 
     check_writable(output, [*corpora, config, str(reading["label_map"])])
     if output.exists() and output.suffix.lower() in _DATA_SUFFIXES:
         raise AwacateError(f"cannot write {output}: it looks like a corpus. Choose another name.")
     system = CategorisationSystem.from_config(config, *changes)
-    with hooks.stage("Reading"):
+    if system.settings.identifier:
+        pretrained.preload()
+    with hooks.stage("Reading"), using_memory(system.settings.memory):
         documents = read_corpus(*corpora, **reading)
     for part in documents.parts:
         tell(describe_source(attrs.asdict(part)))

@@ -18,6 +18,7 @@ import cloudpickle
 
 from . import hooks, loose
 from .errors import AwacateError
+from .memory import MB, budget, using_memory
 from .threads import jobs, using_jobs
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def isolated(work: Callable[[], Iterator[T]]) -> Iterator[T]:
         try:
             with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
                 with child.stdin:
-                    for message in sys.path, (loose.loaded, jobs()), work:
+                    for message in sys.path, (loose.loaded, jobs(), budget()), work:
                         cloudpickle.dump(message, child.stdin)
                 for kind, value in iter(partial(pickle.load, child.stdout), None):
                     if kind == "error":
@@ -59,10 +60,11 @@ def serve() -> None:
     channel = _Channel(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # What a plugin prints must not get into the channel.
     try:
-        files, threads = pickle.load(sys.stdin.buffer)
+        files, threads, allowed = pickle.load(sys.stdin.buffer)
         for file in files:
             loose.load_file(file)
-        with using_jobs(threads), hooks.listening(channel):
+        size = f"{allowed.ceiling // MB}MB" if allowed.is_given else None
+        with using_jobs(threads), using_memory(size, allowed.folder), hooks.listening(channel):
             for result in pickle.load(sys.stdin.buffer)():
                 channel.send(("result", result))
     except AwacateError as error:

@@ -13,22 +13,33 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 
 from . import hooks
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own imports its whole compiler before it loads anything: a third of a second."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        from numba.core.runtime import rtsys
+
+        rtsys.initialize(context)  # Compiled code needs only the allocator.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """Compile `function` on first call. It releases the GIL, so threads run it side by side."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     try:
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     except RuntimeError:  # Neither the package's folder nor a home folder can be written.
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _private_folder()
         with suppress(RuntimeError):
-            compiled.enable_caching()
+            compiled._cache = _Cache(function)
         numba.config.CACHE_DIR = usual
     return cast(F, compiled)
 

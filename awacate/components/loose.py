@@ -5,6 +5,8 @@ import sys
 import traceback
 from pathlib import Path
 
+import cloudpickle
+
 from . import hooks
 from .errors import PluginError
 
@@ -31,4 +33,5 @@ def load_file(path: Path) -> None:
         raise PluginError(
             f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
         ) from error
+    cloudpickle.register_pickle_by_value(module)  # A cluster's workers do not have the file.
     loaded.append(path)

@@ -24,6 +24,7 @@ KINDS = (
     "decomposer",
     "decision",
     "evaluator",
+    "executor",
 )
 LOCAL = "local"
 """Stands for the package of a class that no installed package declares."""

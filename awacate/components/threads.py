@@ -3,24 +3,41 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
+from functools import cache
+from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
 def jobs() -> int:
     """How many threads to use: what was asked for, else the CPUs that this process may use."""
     if asked := _jobs.get():
         return asked
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return _usable_cpus()
+
+
+@cache
+def _usable_cpus() -> int:
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # A container's quota, unless that is "max".
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cpus = min(cpus, -(-quota // period))
+    return cpus
+
+
+def stop_if_abandoned() -> None:
+    """Long work on a thread calls this now and then, so that Ctrl-C does not wait for it."""
+    if (abandoned := _abandoned.get()) and abandoned.is_set():
+        raise CancelledError
 
 
 @contextmanager
@@ -38,15 +55,21 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if (isinstance(items, Sized) and len(items) < 2) or (workers := jobs()) == 1:
         yield from map(function, items)
         return
-    # Each worker runs nested calls itself: the threads are all busy already.
-    pool = ThreadPoolExecutor(workers, initializer=_jobs.set, initargs=(1,))
+    pool, abandoned = ThreadPoolExecutor(workers), Event()
+
+    def run(item: T) -> R:
+        _jobs.set(1)  # The threads are all busy already, so each runs its nested calls itself.
+        _abandoned.set(abandoned)
+        return function(item)
+
     running: deque[Future[R]] = deque()
     try:
         for item in items:
-            running.append(pool.submit(function, item))
+            running.append(pool.submit(copy_context().run, run, item))
             while running and (len(running) > workers or running[0].done()):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
+        abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -37,6 +37,10 @@ class Document:
     fields: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
 
     @property
+    def length(self) -> int:
+        return len(self.text)
+
+    @property
     def content(self) -> str:
         """The title and the text: what is tokenised."""
         return f"{self.title}\n{self.text}" if self.title else self.text

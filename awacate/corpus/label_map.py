@@ -5,6 +5,7 @@ import json
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -35,16 +36,21 @@ def read_label_map(given: str | os.PathLike[str] | Mapping[Any, Any]) -> LabelMa
     return found
 
 
-def relabel(documents: Iterable[Document], label_map: LabelMap) -> None:
-    """Change the documents' labels, in one step. One that loses them all is unlabelled."""
+def relabelled(
+    documents: list[Document], label_map: LabelMap, *, in_place: bool = False
+) -> list[Document]:
+    """With their labels changed, in one step. One that loses them all is unlabelled."""
 
     @cache
     def mapped(labels: tuple[str, ...]) -> tuple[str, ...] | None:
         names = (label_map.get(label_key(label), label) for label in labels)
         return tuple(dict.fromkeys(filter(None, names))) or None
 
-    for document in documents if label_map else ():
-        document.labels = document.labels and mapped(document.labels)
+    if label_map:
+        documents = documents if in_place else list(map(copy, documents))
+        for document in documents:
+            document.labels = document.labels and mapped(document.labels)
+    return documents
 
 
 def _pairs(path: Path) -> Iterable[tuple[Any, Any]]:

@@ -1,6 +1,8 @@
 """Documents from Python's own objects, with the checks that files get."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import lru_cache
 from operator import attrgetter
 from os import PathLike
 from typing import Any
@@ -26,14 +28,16 @@ def as_documents(
     *,
     options: ReadOptions = _NO_OPTIONS,
 ) -> list[Document]:
-    """New documents from texts, documents, records or a frame. `labels` replace their own."""
+    """Documents from texts, documents, records or a frame. `labels` replace their own."""
     listed = items if type(items) is list else _listed(items)
     documents, records = [], {}
     for number, item in enumerate(listed, 1):
         if isinstance(item, str):
             documents.append(Document(str(item), None, number))
         elif isinstance(item, Document):
-            documents.append(_checked_copy(item, number))
+            documents.append(
+                item if labels is None and _is_sound(item) else _checked_copy(item, number)
+            )
         elif is_missing(item) and listed is not items:  # An empty cell of a frame's column.
             documents.append(Document("", None, number))
         elif isinstance(item, Mapping):
@@ -51,7 +55,7 @@ def as_documents(
         made = maker.make(list(records.values()), lambda at: f"item {numbers[at]}", numbers)
         for number, document in zip(numbers, made, strict=True):
             documents[number - 1] = document
-    if max(map(len, map(attrgetter("text"), documents)), default=0) > MOST_DOCUMENT_BYTES:
+    if max(map(attrgetter("length"), documents), default=0) > MOST_DOCUMENT_BYTES:
         raise too_large("the texts")
     if labels is not None:
         _label(documents, labels)
@@ -75,10 +79,29 @@ def _is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
+def _is_sound(document: Document) -> bool:
+    """Whether it is as a reader would have made it, and so needs no copy."""
+    try:
+        return (
+            (type(document) is not Document or type(document.text) is str)
+            and document.id is not None
+            and (document.title is None or type(document.title) is str)
+            and (document.date is None or document.date.tzinfo is not None)
+            and _is_normal(document.labels, document.language)
+        )
+    except (AttributeError, TypeError, ValueError):
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _is_normal(labels: tuple[str, ...] | None, language: str | None) -> bool:
+    return to_labels(labels) == labels and to_language(language) == language
+
+
 def _checked_copy(document: Document, number: int) -> Document:
     try:
         return attrs.evolve(
-            document,
+            copy(document),
             text=to_text(document.text),
             labels=to_labels(document.labels),
             id=number if document.id is None else document.id,

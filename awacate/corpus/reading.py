@@ -11,17 +11,22 @@ import attrs
 
 from awacate.components import hooks
 from awacate.components.errors import AwacateError, CorpusError
+from awacate.components.memory import using_memory
+from awacate.components.spill import SpillFile, is_short
 
 from .batches import batches, live_batches
 from .document import Document
 from .formats import reader_for
-from .label_map import LabelMap, read_label_map, relabel
+from .label_map import LabelMap, read_label_map, relabelled
 from .objects import as_documents
 from .options import ReadOptions
 from .reader import Record
 from .records import DocumentMaker, as_dicts
 from .source import STANDARD_INPUT, Location, Source
+from .stored import StoredDocument
 
+_UNPACKED_SIZE = 12
+"""How many times its own size a packed file may take as Python objects."""
 _Placed = tuple[Record | Document, int | None]
 """A record and the line that it starts on."""
 
@@ -55,7 +60,8 @@ def read_corpus(
     corpus.label_map = None if label_map is None else read_label_map(label_map)
     paths = [given for given in sources if not _holds_documents(given)]
     opened = iter(_sources(paths, reading, labelled))
-    with _collector_paused():
+    spill = None
+    with _collector_paused(), using_memory():
         for given in sources:
             before = len(corpus)
             if _holds_documents(given):
@@ -63,8 +69,11 @@ def read_corpus(
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
-            for documents in documents_of(source, labelled, before, whole=True):
-                corpus += documents
+            # One list lets every record have its say on fields and dates, if there is room for it.
+            whole = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
+            for documents in documents_of(source, labelled, before, whole=whole):
+                spill = spill or (SpillFile() if is_short(0) else None)
+                corpus += StoredDocument.of(documents, spill) if spill else documents
             parts.append(Part(source.name, source.format, len(corpus) - before, source.roles))
             # One side of a split may well be missing from some of a corpus's files.
             if len(corpus) == before and (len(sources) == 1 or source.format != "reuters"):
@@ -72,7 +81,7 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
-    relabel(corpus, corpus.label_map or {})
+    relabelled(corpus, corpus.label_map or {}, in_place=True)
     if not reading.label_separator:
         _notice_joined_labels(corpus)
     return corpus

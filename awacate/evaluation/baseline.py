@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from awacate.corpus import Corpus, as_documents, label_key, relabel
+from awacate.corpus import Corpus, as_documents, label_key, relabelled
 from awacate.system.model import Model
 from awacate.system.units import Units
 
@@ -42,7 +42,7 @@ def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Re
     label_map = getattr(documents, "label_map", None)
     tested = Corpus(as_documents(documents))
     if label_map is None:
-        relabel(tested, label_map := model.state["label_map"])
+        tested[:] = relabelled(tested, label_map := model.state["label_map"])
     tested[:], tested.label_map = (
         with_labels(tested, model.multi_label and baseline.multi_label),
         label_map,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import attrs
@@ -12,6 +12,7 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.errors import AwacateError, ConfigError
+from awacate.components.executor import is_spreading, spread
 from awacate.components.isolation import isolated
 from awacate.components.options import build
 from awacate.corpus import Document, as_documents
@@ -64,10 +65,11 @@ def compare(
     else:
         size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
-    for document in corpus:
-        document.fields = {}  # These are copies, and need not carry their records to each process.
     with hooks.stage("Comparing", len(systems) * len(splits)) as advance:
-        rows = [_tried(row, corpus, splits, advance) if row.system else row for row in rows]
+        if is_spreading():
+            rows = _spread_out(rows, corpus, splits, advance)
+        else:
+            rows = [_tried(row, corpus, splits, advance) if row.system else row for row in rows]
     units = Units.of(corpus).of_document[np.concatenate([numbers for _, numbers in splits])]
     return Comparison(_ranked(rows, units), evaluator, len(splits), len(corpus), seed)
 
@@ -118,12 +120,46 @@ def _failed(row: Row, error: Exception | str) -> Row:
 
 
 def _trials(system: Any, corpus: list[Document], splits: list[Split]) -> Iterator[Trial]:
+    system = _ready(system, corpus, splits)
+    for train, test in splits:
+        yield run_trial(system, [corpus[n] for n in train], [corpus[n] for n in test])
+
+
+def _ready(
+    system: CategorisationSystem, corpus: list[Document], splits: list[Split]
+) -> CategorisationSystem:
     # One label or many is settled on all that is ever trained on, so that every split agrees.
     trained_on = [corpus[n] for n in np.unique(np.concatenate([train for train, _ in splits]))]
     system = system.settled_for(trained_on)
     warm_up(system, trained_on)
-    for train, test in splits:
-        yield run_trial(system, [corpus[n] for n in train], [corpus[n] for n in test])
+    return system
+
+
+def _spread_out(
+    rows: list[Row], corpus: list[Document], splits: list[Split], advance: Any
+) -> list[Row]:
+    """Every config on every split is a task of its own."""
+    tasks = [(row.system, split) for row in rows if row.system for split in range(len(splits))]
+    answers, done = spread(partial(_one_trial, corpus, splits), tasks), []
+    for row in rows:
+        own = list(islice(answers, len(splits) if row.system else 0))
+        failures = [answer for answer in own if isinstance(answer, str)]
+        trials = [answer for answer in own if isinstance(answer, Trial)]
+        done.append(_failed(row, failures[0]) if failures else attrs.evolve(row, trials=trials))
+        advance(len(own))
+    return done
+
+
+def _one_trial(
+    corpus: list[Document], splits: list[Split], task: tuple[CategorisationSystem, int]
+) -> Trial | str:
+    train, test = splits[task[1]]
+    try:
+        return run_trial(
+            _ready(task[0], corpus, splits), [corpus[n] for n in train], [corpus[n] for n in test]
+        )
+    except Exception as error:
+        return f"in split {task[1] + 1}, {type(error).__name__}: {error}"
 
 
 def _ranked(rows: list[Row], units: Array) -> list[Row]:

@@ -10,7 +10,7 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
 from awacate.components.options import build
-from awacate.corpus import Document, as_documents, label_key, relabel
+from awacate.corpus import Contents, Document, as_documents, label_key, relabelled
 from awacate.system.labels import has_answer
 from awacate.system.model import Model
 from awacate.system.prediction import Prediction
@@ -29,11 +29,9 @@ def evaluate(
     """Compare the model's labels with the documents' own. Every labelled document counts."""
     tested = as_documents(documents, labels)
     if getattr(documents, "label_map", None) is None:
-        relabel(tested, model.state["label_map"])
+        tested = relabelled(tested, model.state["label_map"])
     tested = with_labels(tested, model.multi_label)
-    seen = int(
-        np.isin(fingerprints([d.content for d in tested]), model.state["fingerprints"]).sum()
-    )
+    seen = int(np.isin(fingerprints(Contents(tested)), model.state["fingerprints"]).sum())
     spellings = {label_key(label): label for label in model.labels}
     spelt = {
         label: spellings.setdefault(label_key(label), label)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import default_rng
 
 from awacate.components.errors import counted, few
-from awacate.corpus import Document, as_documents, label_key
+from awacate.corpus import Contents, Document, as_documents, label_key
 from awacate.identifiers.adaptive import Adaptive
 from awacate.system.labels import has_answer, is_multi_label, number_labels
 from awacate.system.languages import languages_of
@@ -35,10 +35,10 @@ class Finding:
 def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
     """Plain data, as `awacate inspect --json` prints it."""
     parts, corpus = getattr(documents, "parts", ()), as_documents(documents)
-    texts, identifier = [document.content for document in corpus], Adaptive()
+    texts, identifier = Contents(corpus), Adaptive()
     declared = [document.language for document in corpus]
     state = {} if all(declared) else identifier.fit(texts, declared, default_rng(0))
-    lengths = np.quantile([len(text) for text in texts] or [0], [0, 0.5, 1]).astype(int).tolist()
+    lengths = np.quantile(texts.lengths or [0], [0, 0.5, 1]).astype(int).tolist()
     return {
         "documents": len(corpus),
         "sources": [attrs.asdict(part) for part in parts],
@@ -70,7 +70,7 @@ def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[F
         return Finding(kind, len(ids), f"{counted(len(ids), 'document')} {what}", ids)
 
     multi_label = is_multi_label(documents, "auto")
-    prints = fingerprints([document.content for document in documents]).tolist()
+    prints = fingerprints(Contents(documents)).tolist()
     yield about("empty", (n for n, found in enumerate(prints) if not found), "with no text")
     unlabelled = (n for n, d in enumerate(documents) if not has_answer(d, multi_label))
     yield about("unlabelled", unlabelled, "with no label")

@@ -5,6 +5,7 @@ import numpy as np
 
 from awacate.components.component import State
 from awacate.matrices import Array, Matrix
+from awacate.matrices.lanes import times_dense
 from awacate.text import Batch
 from awacate.text.terms import Counts
 
@@ -28,4 +29,4 @@ class Adaptive(FittedIdentifier, name="adaptive"):
         return {"weights": np.ascontiguousarray(np.log(chances).T, np.float32)}
 
     def closeness(self, counts: Matrix, state: State) -> Array:
-        return np.asarray(counts @ state["weights"])
+        return times_dense(counts, state["weights"])

@@ -49,6 +49,17 @@ def known_languages() -> frozenset[str]:
     return frozenset(_CODES.get(code, code) for code in _model().labels)
 
 
+def preload() -> None:
+    """Start to load it while something else goes on. Most of that needs no GIL."""
+    threading.Thread(target=_model).start()
+
+
+def unload() -> None:
+    """Give back its 100 MB. It is loaded again when it is next needed."""
+    with _loading:
+        _loaded.cache_clear()
+
+
 def _model() -> Any:
     with _loading:
         return _loaded()

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from awacate.components import hooks
 from awacate.components.component import Component, State
+from awacate.components.executor import spread
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 
@@ -78,11 +79,15 @@ class Learner(Component, kind="learner"):
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
         """Learn every two-class problem of a decomposer. Each has documents on both sides."""
         X, states = rows.stacked(), []
+
+        def fit(task: tuple[int, Generator]) -> State:
+            signs = problems.signs(slice(task[0], task[0] + 1))[:, 0]
+            part = X if signs.all() else X[np.flatnonzero(signs)]
+            return self.fit(part, (signs[signs != 0] > 0).astype(np.int64), task[1])
+
         with hooks.stage("Learning", len(problems)) as advance:
-            for number, own_rng in enumerate(rng.spawn(len(problems))):
-                signs = problems.signs(slice(number, number + 1))[:, 0]
-                part = X if signs.all() else X[np.flatnonzero(signs)]
-                states.append(self.fit(part, (signs[signs != 0] > 0).astype(np.int64), own_rng))
+            for state in spread(fit, enumerate(rng.spawn(len(problems)))):
+                states.append(state)
                 advance(1)
         return {"each": states}
 

@@ -10,9 +10,11 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from awacate.components.component import State
+from awacate.components.memory import budget
 from awacate.components.options import option
-from awacate.matrices import Array, Matrix, Rows, by_term, dense, product
+from awacate.matrices import Array, Matrix, Rows, by_term, dense, product, row_slices
 from awacate.matrices.checks import checked
+from awacate.matrices.lanes import times_dense
 
 from .base import Learner, Meaning
 from .problems import Problems, memberships
@@ -68,6 +70,10 @@ class LinearLearner(Learner):
 
     def _stored(self, parts: Iterable[Weights], terms: int, classes: int) -> State:
         """Join weights that come a few classes at a time."""
+        budget().require(
+            4 * min(terms * classes, self.max_weights) + 50 * terms,
+            f"storing the weights of {self.title}",
+        )
         if terms * classes > self.max_weights:
             # A stored entry takes twice the room, and is slower to apply.
             return _strongest(parts, terms, max(1, self.max_weights // (4 * classes)))
@@ -123,7 +129,7 @@ def linear_scores(X: Matrix, state: State) -> Array:
     if "usual" in state:
         scores = product(X, state["weights"]) + np.outer(X.sum(axis=1), state["usual"])
     else:
-        scores = X @ state["weights"]
+        scores = times_dense(X, state["weights"])
     return np.asarray(scores + state["bias"])
 
 
@@ -137,7 +143,7 @@ def _strongest(parts: Iterable[Weights], terms: int, most: int) -> State:
     rows, values, usual, biases = [], [], [], []
     for weights, bias in parts:
         biases.append(bias)
-        for column in weights.T:
+        for column in np.ascontiguousarray(weights.T):
             usual.append(np.median(column[:: max(1, terms // 1024)]))
             kept = np.flatnonzero(column != usual[-1]).astype(np.int32)
             departures = (column[kept] - usual[-1]).astype(np.float32)
@@ -161,6 +167,14 @@ def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, 
     everything = rows.totals()
     for span in rows.spans(len(problems)):
         signs = problems.signs(span)
-        positive = rows.totals(signs > 0)
-        negative = everything - positive if signs.all() else rows.totals(signs < 0)
-        yield positive, negative, (signs > 0).sum(0)[:, None], (signs < 0).sum(0)[:, None]
+        positive, negative = rows.totals(signs > 0), None if signs.all() else rows.totals(signs < 0)
+        sizes = (signs > 0).sum(0)[:, None], (signs < 0).sum(0)[:, None]
+        # What is made of them takes several copies, so they are handed over in smaller parts.
+        for part in row_slices(len(positive), rows.shape[1]):
+            rest = everything - positive[part] if negative is None else negative[part]
+            yield (
+                positive[part].astype(np.float32),
+                rest.astype(np.float32),
+                sizes[0][part],
+                sizes[1][part],
+            )

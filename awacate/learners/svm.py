@@ -7,11 +7,12 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from awacate.components import hooks
+from awacate.components.executor import spread
 from awacate.components.options import option
-from awacate.components.threads import in_parallel
+from awacate.components.threads import in_parallel, stop_if_abandoned
 from awacate.matrices import Array, Rows, arrays_of
+from awacate.matrices.lanes import LANES, aligned_zeros, descend
 
-from .coordinate_descent import LANES, aligned_zeros, descend
 from .linear import BlockwiseLearner, Weights
 from .problems import Problems
 
@@ -45,7 +46,7 @@ class SVM(BlockwiseLearner, name="svm"):
             return self._solve(rows, problems.signs(slice(start, start + LANES)), default_rng(seed))
 
         with hooks.stage("Learning", len(problems)) as advance:
-            for weights, bias in in_parallel(solve, range(0, len(problems), LANES)):
+            for weights, bias in spread(solve, range(0, len(problems), LANES), in_parallel):
                 advance(len(bias))
                 yield weights, bias
 
@@ -62,6 +63,7 @@ class SVM(BlockwiseLearner, name="svm"):
         for _ in range(self.max_epochs):
             is_full, errors = slack == np.inf, np.zeros((2, LANES))
             for number in rng.permutation(len(rows)):
+                stop_if_abandoned()
                 span, block = rows[number]
                 order = rng.permutation(np.flatnonzero(awake[span]))
                 own = signs[span], duals[span], squares[span], awake[span]

@@ -1,6 +1,7 @@
 """One block of rows: CSR with 32-bit indices and values. A row's terms are in no set order."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -18,8 +19,23 @@ else:
 
 def matrix(offsets: Array, columns: Array, values: Array, width: int) -> Matrix:
     """Wrap a kernel's output, without a copy."""
-    parts = values, columns.view(np.int32), offsets.view(np.int32)
-    return csr_array(parts, shape=(len(offsets) - 1, width))
+    return _wrapped(
+        offsets.view(np.int32), columns.view(np.int32), values, (len(offsets) - 1, width)
+    )
+
+
+def _wrapped(offsets: Array, columns: Array, values: Array, shape: tuple[int, ...]) -> Matrix:
+    """Fill in a copy of an empty matrix: scipy's checks cost more than a short text's features."""
+    X: Matrix = csr_array.__new__(csr_array)
+    vars(X).update(vars(_empty(shape)), indptr=offsets, indices=columns, data=values)
+    return X
+
+
+@lru_cache(maxsize=256)
+def _empty(shape: Any) -> Matrix:
+    X = csr_array(shape, dtype=np.float32)
+    del X.indptr  # It is always replaced, and may be long.
+    return X
 
 
 def arrays_of(X: Matrix) -> tuple[Array, Array, Array]:
@@ -38,7 +54,7 @@ def dense(values: Any) -> Array:
 
 def with_values(X: Matrix, values: Array) -> Matrix:
     """The same entries with other values."""
-    return csr_array((values, X.indices, X.indptr), shape=X.shape)
+    return _wrapped(X.indptr, X.indices, values, X.shape)
 
 
 def row_slices(rows: int, width: int, cells: int = 1 << 19) -> list[slice]:

@@ -1,5 +1,6 @@
 """Checks what a component returns, so that a fault is blamed on the one that made it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,11 @@ def _check(
         problem = "something other than an array of numbers"
     elif found != shape:
         problem = f"the shape {found}, where {shape} was needed"
-    elif values.size and np.isnan(values.max()):
+    elif (
+        values.size
+        and values.dtype.kind == "f"
+        and math.isnan(np.maximum.reduce(values, axis=None))
+    ):
         problem = "NaN. Look for a division by zero: a document or a term may have no entries"
     else:
         return

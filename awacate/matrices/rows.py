@@ -1,60 +1,78 @@
 """A matrix too large to want in one piece."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from awacate.components.kernel import kernel
-from awacate.components.threads import in_parallel
+from awacate.components.memory import budget
 
 from .blocks import Array, Matrix, arrays_of, matrix, renumbered, row_slices
+from .shelf import Shelf
 
-_MOST_CELLS = 1 << 23
+_MOST_CELLS = 1 << 22
 
 
 class Rows:
     """Documents by terms, as blocks of rows that can be read any number of times."""
 
     def __init__(self, blocks: Iterable[Matrix]) -> None:
-        self._blocks = list(blocks)
-        self._starts = [0, *accumulate(block.shape[0] for block in self._blocks)]
-        self.shape: tuple[int, int] = self._starts[-1], self._blocks[0].shape[1]
+        self._readers: list[Callable[[], Matrix]] = []
+        self._starts, self.entries, shelf, width = [0], 0, Shelf(), 0
+        for block in blocks:
+            width = block.shape[1]
+            self._readers.append(partial(_read, shelf.keep(*arrays_of(block)), width))
+            self._starts.append(self._starts[-1] + block.shape[0])
+            self.entries += len(block.data)
+        self.shape: tuple[int, int] = self._starts[-1], width
 
     @classmethod
     def of(cls, X: Any) -> "Rows":
         return cls([csr_array(X)])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, ([block for _, block in self],)
+
     def __len__(self) -> int:
         """The number of blocks."""
-        return len(self._blocks)
+        return len(self._readers)
 
     def __getitem__(self, number: int) -> tuple[slice, Matrix]:
         """A block, with the rows of the whole that it holds."""
-        block = self._blocks[number]
-        return slice(self._starts[number], self._starts[number + 1]), block
+        return self.span(number), self._readers[number]()
 
     def __iter__(self) -> Iterator[tuple[slice, Matrix]]:
         return (self[number] for number in range(len(self)))
 
-    def map(self, function: Callable[[Matrix], Matrix]) -> "Rows":
-        return Rows(in_parallel(function, self._blocks))
+    def span(self, number: int) -> slice:
+        return slice(self._starts[number], self._starts[number + 1])
+
+    def map(self, function: Callable[[Matrix], Matrix], width: int | None = None) -> "Rows":
+        """A view that puts each block through `function` whenever it is read."""
+        view = Rows.__new__(Rows)
+        view._readers = [partial(_through, function, read) for read in self._readers]
+        view._starts, view.entries = self._starts, self.entries
+        view.shape = self.shape[0], self.shape[1] if width is None else width
+        return view
 
     def only_columns(self, kept: Array) -> "Rows":
         numbers = np.full(self.shape[1], -1, np.int32)
         numbers[kept] = np.arange(len(kept))
-        return self.map(lambda X: matrix(*renumbered(*arrays_of(X), numbers), len(kept)))
+        return self.map(lambda X: matrix(*renumbered(*arrays_of(X), numbers), len(kept)), len(kept))
 
     def drain(self) -> Iterator[Matrix]:
         """Hand the blocks over one by one, so that each is freed once it has been used."""
-        while self._blocks:
-            yield self._blocks.pop(0)
+        while self._readers:
+            yield self._readers.pop(0)()
 
     def stacked(self, *, canonical: bool = True) -> Matrix:
-        """One new matrix. Its rows' terms are sorted, as other libraries expect, if `canonical`."""
-        whole = csr_array(vstack(self._blocks, format="csr"), copy=len(self) == 1)
+        """One new matrix. If `canonical`, its rows' terms are sorted, as other libraries expect."""
+        # The blocks, the whole, and at least one working copy of it.
+        budget().require(3 * 8 * self.entries, "a learner that takes all its rows at once")
+        whole = csr_array(vstack([block for _, block in self], format="csr"), copy=len(self) == 1)
         if canonical:
             whole.sort_indices()
         return whole
@@ -74,6 +92,15 @@ class Rows:
     def spans(self, groups: int) -> list[slice]:
         """Cut `groups` into slices, so that a dense array of a slice by terms or rows is small."""
         return row_slices(groups, max(self.shape), _MOST_CELLS)
+
+
+def _read(arrays: Callable[[], Sequence[Array]], width: int) -> Matrix:
+    offsets, columns, values = arrays()
+    return matrix(offsets, columns, values, width)
+
+
+def _through(function: Callable[[Matrix], Matrix], read: Callable[[], Matrix]) -> Matrix:
+    return function(read())
 
 
 @kernel

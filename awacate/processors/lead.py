@@ -40,9 +40,10 @@ class Lead(DocumentProcessor, name="lead"):
 
     def _openings(self, batch: Batch) -> Batch:
         tokens = batch.tokens
-        halves = np.concatenate([[0], np.cumsum(2 - tokens.joined)])
+        halves = np.zeros(len(tokens.joined) + 1, np.int64)
+        np.add.accumulate(2 - tokens.joined, out=halves[1:])
         wanted = halves[tokens.offsets[:-1]] + 2 * self.words
-        stops = np.minimum(np.searchsorted(halves, wanted), tokens.offsets[1:]).tolist()
+        stops = np.minimum(halves.searchsorted(wanted), tokens.offsets[1:]).tolist()
         texts = [
             text[: tokens.ends[stop - 1]] if stop > start else ""
             for text, start, stop in zip(batch.texts, tokens.offsets.tolist(), stops, strict=False)

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import State
+from awacate.components.memory import release
+from awacate.corpus import Contents
 from awacate.decisions.logistic import softmax
 from awacate.learners.base import Learner
 from awacate.matrices import Array
@@ -25,14 +27,16 @@ class Classifier:
         self, corpus: Labelled, languages: Sequence[str], max_terms: int, rng: Generator
     ) -> State:
         """Learn the labels that `corpus` has documents for, which may not be all its names."""
-        texts = [document.content for document in corpus.documents]
-        batches = self.features.batches(texts, languages)
+        batches = self.features.batches(Contents(corpus.documents), languages)
         order = np.concatenate([numbers for _, numbers in batches.groups])
         present = np.unique(corpus.labels.indices)
         labels = corpus.labels[order][:, present]
         features, rows = self.features.fit(batches, labels, max_terms)
+        release()
         stages = self.features.stages
         learnt = stages.decomposer.fit(stages.learner, rows, labels, corpus.multi_label, rng)
+        del rows
+        release()
         state = {
             "labels": present,
             "many": corpus.multi_label,

@@ -12,13 +12,15 @@ from scipy.sparse import csr_array
 from awacate.components import hooks
 from awacate.components.component import State
 from awacate.components.errors import CorpusError
+from awacate.components.memory import release
 from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED
 from awacate.matrices import Array, Matrix, Rows, join_columns
 from awacate.matrices.checks import checked_sparse
+from awacate.matrices.shelf import Shelf
 from awacate.processors.base import Block, DocumentProcessor
 from awacate.text import Batch, Tally, Terms, Vectors, Vocabulary
-from awacate.text.batch import batch_slices
+from awacate.text.batch import batch_slices, lengths_of
 from awacate.text.terms import Counts
 
 from .settings import Stages
@@ -59,10 +61,11 @@ class Features:
         else:
             for number, language in enumerate(languages):
                 numbers[language].append(number)
+        lengths = lengths_of(texts)
         groups = [
             (language, own[span])
             for language, own in numbers.items()
-            for span in batch_slices([texts[number] for number in own])
+            for span in batch_slices([lengths[number] for number in own])
         ]
         return Batches(texts, groups)
 
@@ -70,6 +73,7 @@ class Features:
         """Learn the features. `labels` and the rows returned are in the order of the batches."""
         state: State = {"processors": self._fit_processors(batches), "blocks": {}}
         counted, tallies = self._count_all(batches, state, max_terms)
+        release()
         sizes = [len(numbers) for _, numbers in batches.groups]
         columns = []
         with hooks.stage("Weighting terms", len(counted)) as advance:
@@ -85,6 +89,7 @@ class Features:
                     "the training texts gave no terms to learn from. Check that the right field "
                     "holds the text (--text-field), and that no selector drops every term."
                 )
+            release()
             by_batch = zip(*(rows.drain() for rows in columns), strict=True)
             return state, Rows(in_parallel(partial(self._joined, state), by_batch))
 
@@ -126,26 +131,33 @@ class Features:
     ) -> tuple[dict[str, dict[int, Any]], dict[str, Tally]]:
         """Each block's counts or vectors by batch, and its tally. Notes the blocks in `state`."""
 
-        def count(group: tuple[str, list[int]]) -> list[tuple[Block, Counts | None]]:
+        def count(group: tuple[str, list[int]]) -> list[tuple[Block, Any, Any]]:
+            """Each block without its keys, what brings its counts back, and what to tally."""
             batch = batches.batch(group)
-            return [
-                (block, block.count(batch.tokens) if isinstance(block, Terms) else None)
-                for block in self.process(batch, state).values()
-            ]
+            found: list[tuple[Block, Any, Any]] = []
+            for block in self.process(batch, state).values():
+                if isinstance(block, Terms):
+                    counts = block.count(batch.tokens)
+                    bare = Terms(block.name, min_documents=block.min_documents, scale=block.scale)
+                    found.append((bare, counts.shelved(shelf), (counts.keys, counts.documents())))
+                else:
+                    found.append((block, block, None))
+            return found
 
+        shelf = Shelf()
         counted: dict[str, dict[int, Any]] = defaultdict(dict)
         tallies: dict[str, Tally] = {}
         with hooks.stage("Counting terms", len(batches.groups)) as advance:
             for number, found in enumerate(in_parallel(count, batches.groups)):
-                for block, counts in found:
+                for block, kept, tallied in found:
                     noted = state["blocks"].setdefault(block.name, {"scale": float(block.scale)})
-                    counted[block.name][number] = counts or block
+                    counted[block.name][number] = kept
                     if isinstance(block, Vectors):
                         noted["width"] = np.shape(block.values)[1]
-                    elif counts:
+                    else:
                         if block.name not in tallies:
                             tallies[block.name] = Tally(max_terms, block.min_documents)
-                        tallies[block.name].add(counts.keys, counts.documents())
+                        tallies[block.name].add(*tallied)
                 advance(1)
         return counted, tallies
 
@@ -154,7 +166,12 @@ class Features:
     ) -> Rows:
         """Fill in a block's vocabulary and weighting. Returns its counts."""
         vocabulary = tally.vocabulary()
-        rows = Rows(in_parallel(lambda part: _counts_part(vocabulary, *part), parts))
+        del tally
+        rows = Rows(
+            in_parallel(
+                lambda part: _counts_part(vocabulary, part[0] and part[0](), part[1]), parts
+            )
+        )
         if self.stages.selector and len(vocabulary):
             kept = self.stages.selector.columns(rows, labels)
             # A text that has only these is still no gibberish.

@@ -10,6 +10,7 @@ from numpy.random import Generator, default_rng
 from awacate.components import hooks
 from awacate.components.errors import CorpusError
 from awacate.components.threads import in_parallel
+from awacate.corpus import Contents
 from awacate.decisions.logistic import fit_temperature
 from awacate.learners.base import Learner
 from awacate.matrices import Array
@@ -27,7 +28,7 @@ _ENOUGH = 3000
 """Held-out documents, beyond which no further fold is worth its time."""
 _BUDGET = 20_000_000
 """Characters that further folds may read, each counted again for every 32 labels."""
-_MOST_CHARACTERS = 40_000_000
+_MOST_CHARACTERS = 20_000_000
 _MOST_SCORES = 4_000_000
 
 
@@ -82,7 +83,7 @@ def _has_dates(units: Units) -> bool:
 def _splits(
     corpus: Labelled, units: Units, by_date: bool, everything: bool, rng: Generator
 ) -> list[tuple[Array, Array]]:
-    lengths = np.array([len(document.text) for document in corpus.documents])
+    lengths = np.array([document.length for document in corpus.documents])
     if by_date:
         tests = [units.newest(1 / _FOLDS)]
     else:
@@ -115,11 +116,11 @@ def _scores(
 ) -> Array:
     topology = Topology(settings)
     state = topology.fit(corpus.take(train), [languages[n] for n in train.tolist()])
-    texts = [corpus.documents[n].content for n in test.tolist()]
+    texts = Contents([corpus.documents[n] for n in test.tolist()])
     own_languages = [languages[n] for n in test.tolist()]
 
     def score(span: slice) -> Array:
         found = topology.score(texts[span], own_languages[span], state, len(corpus.names), variants)
         return found.astype(np.float32)
 
-    return np.concatenate(list(in_parallel(score, list(batch_slices(texts, 1000)))), axis=1)
+    return np.concatenate(list(in_parallel(score, list(batch_slices(texts.lengths, 1000)))), axis=1)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
-from awacate.corpus import Document, label_key
+from awacate.corpus import Contents, Document, label_key
 from awacate.corpus.limits import MOST_LABELS
 from awacate.matrices import Array, Matrix
 from awacate.text.fingerprints import fingerprints
@@ -83,7 +83,7 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
     kept = [document for document, _ in rows]
-    return Labelled(kept, names, matrix, multi_label, fingerprints([d.content for d in kept]))
+    return Labelled(kept, names, matrix, multi_label, fingerprints(Contents(kept)))
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:

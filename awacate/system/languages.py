@@ -5,11 +5,14 @@ from typing import Any
 
 from awacate.components.component import State
 from awacate.components.threads import in_parallel
-from awacate.corpus import UNDETERMINED, Document, as_documents
+from awacate.corpus import UNDETERMINED, Contents, Document, as_documents
 from awacate.identifiers.base import LanguageIdentifier
 from awacate.identifiers.pretrained import Pretrained
+from awacate.text.batch import batch_slices
 
-_BATCH_TEXTS = 2000
+_BATCH_TEXTS = 1000
+_BATCH_CHARACTERS = 1 << 22
+"""Larger than usual, as only an excerpt of each text is read."""
 
 
 def identify(documents: Iterable[Any]) -> list[str]:
@@ -20,9 +23,9 @@ def identify(documents: Iterable[Any]) -> list[str]:
 def identified(
     documents: Sequence[Document], identifier: LanguageIdentifier, state: State
 ) -> list[str]:
-    texts = [document.content for document in documents]
-    batches = [texts[start : start + _BATCH_TEXTS] for start in range(0, len(texts), _BATCH_TEXTS)]
-    answers = in_parallel(lambda batch: identifier.languages_of(batch, state), batches)
+    texts = Contents(documents)
+    spans = list(batch_slices(texts.lengths, _BATCH_TEXTS, _BATCH_CHARACTERS))
+    answers = in_parallel(lambda span: identifier.languages_of(texts[span], state), spans)
     return [language for answer in answers for language in answer]
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from awacate.components import hooks
 from awacate.components.component import State
 from awacate.components.errors import ConfigError
+from awacate.components.executor import spread
 from awacate.components.options import Table
 from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED, Document, as_documents
@@ -163,9 +164,9 @@ class Model:
         )
 
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
-        texts = [document.text for document in documents]
+        lengths = [document.length for document in documents]
         most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
-        return (documents[span] for span in batch_slices(texts, most))
+        return (documents[span] for span in batch_slices(lengths, most))
 
     def _classified(
         self,
@@ -186,7 +187,7 @@ class Model:
                 f"{min_precision:.1%} in {', '.join(where)}. Those documents are all for review."
             )
         work = partial(self._classify, top=top, thresholds=thresholds, explains=explain)
-        for documents, predictions in in_parallel(work, batches):
+        for documents, predictions in spread(work, batches, in_parallel):
             hooks.predictions_made(documents, predictions)
             yield documents, predictions
 

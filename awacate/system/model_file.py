@@ -15,17 +15,20 @@ from awacate.components import registry
 from awacate.components.component import Component, State
 from awacate.components.errors import AwacateError, ConfigError, ModelError
 from awacate.components.files import replacing
+from awacate.components.memory import MB, given_budget
 from awacate.components.options import without_files
 
 from .plain_data import flatten, restore
 from .settings import Settings
 
 FORMAT = 1
+_WORKING_SPACE = 220 * MB
+"""For the kernels, the batches in hand and the pretrained identifier."""
 _MANIFEST, _STATE = "manifest.json", "state.json"
 
 
 def write(path: Path, settings: Settings, facts: dict[str, Any], state: State) -> None:
-    settings = attrs.evolve(settings, evaluator=None)
+    settings = attrs.evolve(settings, evaluator=None, memory=None)
     entries = {registry.entry_of(type(component)) for component in _components(settings)}
     manifest = {
         "format": "awacate-model",
@@ -55,6 +58,8 @@ def reading(path: Path) -> Iterator[tuple[Settings, dict[str, Any], State]]:
     try:
         with _open(path) as archive:
             manifest = _manifest(path, archive)
+            if allowed := given_budget():
+                allowed.require(path.stat().st_size * 3 // 2 + _WORKING_SPACE, f"using {path}")
             with without_files():
                 settings = Settings.from_table(manifest["config"])
             state = restore(json.loads(archive.read(_STATE)), _array_reader(archive))

@@ -7,6 +7,7 @@ import attrs
 
 from awacate.components.component import Component
 from awacate.components.errors import ConfigError, suggest
+from awacate.components.memory import parse_size
 from awacate.components.options import Table, build, convert, describe, hints
 from awacate.corpus import language_code
 from awacate.decisions.base import Decision
@@ -43,18 +44,24 @@ class Settings:
     language: dict[str, Stages]
     """The stages of each language that has a table of its own."""
     evaluator: Component | None
+    memory: str | None
 
     @classmethod
     def from_table(cls, table: Table) -> "Settings":
-        _refuse_unknown(table, [*_PLAIN, *_STAGES, "language", "evaluator", "extends"], "")
+        _refuse_unknown(
+            table, [*_PLAIN, *_STAGES, "language", "evaluator", "memory", "extends"], ""
+        )
         plain = {key: convert(table.get(key), hints(Settings)[key], key) for key in _PLAIN}
         for key, least in ("seed", 0), ("max_terms", 1):
             if plain[key] < least:
                 raise ConfigError(f"{key} must be at least {least}, not {plain[key]}.")
         stages = Stages(**{key: _stage(key, table.get(key), key) for key in _STAGES})
-        evaluator = table.get("evaluator")
+        evaluator, memory = table.get("evaluator"), table.get("memory")
+        if memory is not None:
+            parse_size(memory)
         return cls(
             **plain,
+            memory=memory,
             stages=stages,
             language=_language_stages(table.get("language", {}), stages, plain["topology"]),
             evaluator=build("evaluator", evaluator) if evaluator else None,
@@ -69,6 +76,7 @@ class Settings:
             )
 
         table = {key: described(getattr(self, key)) for key in _PLAIN if key != "decision"}
+        table |= {"memory": str(self.memory)} if self.memory else {}
         table |= {key: described(getattr(self.stages, key)) for key in _STAGES}
         table["decision"] = described(self.decision)
         if self.evaluator:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import attrs
 
 from awacate.components.errors import ConfigError
+from awacate.components.memory import using_memory
 from awacate.components.options import Table
 from awacate.corpus import Document, as_documents
 
@@ -66,4 +67,5 @@ class CategorisationSystem:
     def train(self, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Model:
         """Learn from `Document`s or records, or from texts and their `labels`."""
         label_map = getattr(documents, "label_map", None) or {}
-        return train(self.settings, as_documents(documents, labels), label_map)
+        with using_memory(self.settings.memory):
+            return train(self.settings, as_documents(documents, labels), label_map)

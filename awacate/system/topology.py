@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import attrs
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.component import State
 from awacate.components.errors import CorpusError, counted, few
+from awacate.components.executor import spread
 from awacate.corpus import UNDETERMINED
 from awacate.learners.base import Learner
 from awacate.matrices import Array
@@ -38,18 +40,11 @@ class Topology:
 
     def fit(self, corpus: Labelled, languages: Sequence[str]) -> State:
         """Each classifier's state, by the language that it serves."""
-        state = {POOLED: self._fit(POOLED, corpus, languages)}
         if self.settings.topology != "per-language":
-            return state
-        for language, numbers in self._own_routes(corpus, languages).items():
-            try:
-                state[language] = self._fit(
-                    language, corpus.take(np.array(numbers)), [language] * len(numbers)
-                )
-            except CorpusError:
-                hooks.notice(
-                    f"Served by the classifier over all languages, for want of terms: {language}."
-                )
+            return {POOLED: self._fit(POOLED, corpus, languages)}
+        routes = {POOLED: list(range(len(languages)))} | self._own_routes(corpus, languages)
+        states = spread(partial(self._fit_route, corpus, languages), routes.items())
+        state = {route: own for route, own in zip(routes, states, strict=True) if own}
         lacking = [
             f"{route} ({few(np.delete(corpus.names, own['labels']).tolist(), 3)})"
             for route, own in state.items()
@@ -60,6 +55,18 @@ class Topology:
                 f"A language is never given labels that it has no text for: {', '.join(lacking)}."
             )
         return state
+
+    def _fit_route(
+        self, corpus: Labelled, languages: Sequence[str], route: tuple[str, list[int]]
+    ) -> State | None:
+        name, numbers = route
+        try:
+            return self._fit(name, corpus.take(np.array(numbers)), [languages[n] for n in numbers])
+        except CorpusError:
+            if name == POOLED:
+                raise
+            hooks.notice(f"Served by the classifier over all languages, for want of terms: {name}.")
+            return None
 
     def _fit(self, route: str, corpus: Labelled, languages: Sequence[str]) -> State:
         rng = default_rng(self.settings.seed)

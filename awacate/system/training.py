@@ -9,8 +9,10 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.corpus import Document
+from awacate.components.memory import MB, budget, release
+from awacate.corpus import Contents, Document
 from awacate.decisions.base import HeldOut
+from awacate.identifiers import pretrained
 from awacate.identifiers.adaptive import Adaptive
 from awacate.text import Batch, Folding
 
@@ -22,6 +24,8 @@ from .model import Model
 from .settings import Settings
 from .topology import Topology
 
+_LARGE = 5_000_000
+"""Characters from which training needs the room that the pretrained identifier takes."""
 _SAMPLE_CHARACTERS = 1_000_000
 _MOST_SAMPLE_WORDS = 20_000
 
@@ -52,15 +56,22 @@ def prepared(
     if settings.needs_languages and settings.identifier is None:
         hooks.notice("This configuration depends on languages, so 'adaptive' identifies them.")
         settings = attrs.evolve(settings, identifier=Adaptive())
+    characters = sum(document.length for document in documents)
+    working = min(170 * MB, 60 * MB + 20 * characters) + 1000 * len(documents) // 2
+    budget().require(max(working, 160 * MB if settings.identifier else 0), "training")
     corpus = labelled(hooks.as_read(documents), settings.labels)
     # Learners see blocks of rows in turn, so each block must be a fair sample.
     corpus, state = corpus.take(default_rng(settings.seed).permutation(len(corpus.documents))), {}
     with hooks.stage("Identifying languages"):
         if settings.identifier:
-            texts = [document.content for document in corpus.documents]
+            texts = Contents(corpus.documents)
             declared = [document.language for document in corpus.documents]
             state = settings.identifier.fit(texts, declared, default_rng(settings.seed))
-        return settings, corpus, state, languages_of(corpus.documents, settings.identifier, state)
+        languages = languages_of(corpus.documents, settings.identifier, state)
+    if sum(document.length for document in corpus.documents) > _LARGE:
+        pretrained.unload()
+    release()
+    return settings, corpus, state, languages
 
 
 def decided(

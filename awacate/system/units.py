@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.corpus import Document, label_key
+from awacate.corpus import Contents, Document, label_key
 from awacate.matrices import Array
 from awacate.text.fingerprints import fingerprints
 
@@ -28,7 +28,7 @@ class Units:
 
     @classmethod
     def of(cls, documents: Sequence[Document], prints: Array | None = None) -> "Units":
-        prints = fingerprints([d.content for d in documents]) if prints is None else prints
+        prints = fingerprints(Contents(documents)) if prints is None else prints
         _, units = np.unique(_roots(documents, prints.tolist()), return_inverse=True)
         sizes = np.bincount(units)
         times = np.full(len(sizes), np.nan)

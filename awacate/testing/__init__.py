@@ -14,6 +14,7 @@ from .matrices import (
 from .others import (
     check_decision,
     check_evaluator,
+    check_executor,
     check_identifier,
     check_processor,
     check_reader,
@@ -26,6 +27,7 @@ __all__ = [
     "check_decomposer",
     "check_distance",
     "check_evaluator",
+    "check_executor",
     "check_identifier",
     "check_learner",
     "check_processor",

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.random import default_rng
 
+from awacate.components import hooks
 from awacate.components.component import State
+from awacate.components.executor import Executor, spread, using_executor
 from awacate.corpus import Reader, ReadOptions, Source, as_documents
 from awacate.decisions.base import Decision
 from awacate.evaluation.base import Evaluator
 from awacate.identifiers.base import LanguageIdentifier
 from awacate.processors.base import DocumentProcessor
+from awacate.system.system import CategorisationSystem
 from awacate.text import Batch, Terms
 
 from . import samples
@@ -77,6 +80,19 @@ def check_evaluator(evaluator: Evaluator) -> None:
         documents = samples.documents(labels, multi_label=multi_label)
         splits = probe.call(f"{labels} labels", evaluator.splits, documents, default_rng(0))
         probe.require(splits, "made no split. tests() must give at least one array.")
+
+
+def check_executor(executor: Executor) -> None:
+    """Raise `ConformanceError` unless the executor gives the results that this process does."""
+    probe, corpus = Probe.of(executor, "executor"), samples.documents(4)
+    system = CategorisationSystem.from_config("fast", {"topology": "per-language"})
+    with probe.doing("some tasks"), hooks.quietly():
+        expected = system.train(corpus).classify(corpus)
+        with using_executor(executor):
+            in_order = list(spread(abs, range(0, -20, -1))) == list(range(20))
+            probe.require(in_order, "must yield each item's result once, in the items' order.")
+            found = system.train(corpus).classify(corpus)
+    probe.require(found == expected, "changes the results. It must only run what it is given.")
 
 
 def check_reader(reader: Reader, sample: str | os.PathLike[str]) -> None:

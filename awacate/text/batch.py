@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from awacate.matrices import Array
 
+from .compiled_folding import fold
 from .folding import Folding
 from .keys import string_keys
 from .strings import Strings
@@ -20,6 +21,7 @@ class Batch:
         self.texts = texts
         self.language = language
         self._tokens: Tokens | None = None
+        self._keys: dict[Folding, Array] = {}
         self._strings: dict[Folding, Strings] = {}
 
     @property
@@ -30,25 +32,32 @@ class Batch:
 
     def words(self, folding: Folding) -> list[str]:
         """The distinct words, folded, in the order of their numbers. Some may fold to nothing."""
-        return folding(self.tokens.words).split("\n")[1:-1]
+        return self.strings(folding).packed().text().split("\n")[1:-1]
 
     def strings(self, folding: Folding) -> Strings:
         """`words`, as kernels read them."""
         if folding not in self._strings:
-            self._strings[folding] = Strings.from_lines(folding(self.tokens.words))
+            self._strings[folding] = fold(self.tokens.words, folding)
         return self._strings[folding]
 
     def word_keys(self, folding: Folding) -> Array:
-        return string_keys(self.strings(folding))
+        if folding not in self._keys:
+            self._keys[folding] = string_keys(self.strings(folding))
+        return self._keys[folding]
+
+
+def lengths_of(texts: Sequence[str]) -> list[int]:
+    """A view of texts that wait on disk knows them without reading any."""
+    return getattr(texts, "lengths", None) or list(map(len, texts))
 
 
 def batch_slices(
-    texts: Sequence[str], most_texts: int = 20_000, characters: int = BATCH_CHARACTERS
+    lengths: Sequence[int], most_texts: int = 20_000, characters: int = BATCH_CHARACTERS
 ) -> Iterator[slice]:
-    """Cut texts into runs of about `characters`."""
+    """Cut texts of these lengths into runs of about `characters`."""
     start = size = 0
-    for stop, text in enumerate(texts, 1):
-        size += len(text)
-        if size >= characters or stop - start >= most_texts or stop == len(texts):
+    for stop, length in enumerate(lengths, 1):
+        size += length
+        if size >= characters or stop - start >= most_texts or stop == len(lengths):
             yield slice(start, stop)
             start, size = stop, 0

@@ -8,7 +8,7 @@ from awacate.components.kernel import kernel
 from awacate.components.threads import in_parallel
 from awacate.matrices import Array
 
-from .batch import batch_slices
+from .batch import batch_slices, lengths_of
 from .strings import Strings
 
 _SPACE = ord(" ")
@@ -24,7 +24,7 @@ def fingerprints(texts: Sequence[str]) -> Array:
         return _fingerprints(strings.characters, strings.starts, strings.ends, _FOLDED)
 
     return np.concatenate(
-        [np.empty(0, np.uint64), *in_parallel(of_batch, list(batch_slices(texts)))]
+        [np.empty(0, np.uint64), *in_parallel(of_batch, list(batch_slices(lengths_of(texts))))]
     )
 
 

@@ -17,7 +17,7 @@ _DIGITS = re.compile(r"\d")
 _TURKIC = frozenset({"tr", "az", "crh", "gag"})
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Folding:
     """How words are folded. With no `language`, I, İ, ı and i are one letter."""
 

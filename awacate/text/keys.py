@@ -33,7 +33,7 @@ class Keys:
     def one_each(cls, keys: Array) -> "Keys":
         present = keys != NO_KEY
         offsets = np.zeros(len(keys) + 1, np.uint32)
-        np.cumsum(present, dtype=np.uint32, out=offsets[1:])
+        np.add.accumulate(present, dtype=np.uint32, out=offsets[1:])
         return cls(offsets, keys[present])
 
 

@@ -26,7 +26,7 @@ class Strings:
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Strings":
         lengths = np.fromiter(map(len, strings), np.uint32, len(strings))
-        ends = np.cumsum(lengths + 1, dtype=np.uint32)
+        ends = np.add.accumulate(lengths + 1, dtype=np.uint32)
         return cls(code_points("\n".join(["", *strings, ""])), ends - lengths, ends)
 
     @classmethod

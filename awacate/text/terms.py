@@ -1,10 +1,13 @@
 """The blocks of features that processors return, and the counting of terms."""
 
+from collections.abc import Callable
+
 import attrs
 import numpy as np
 
 from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.matrices.shelf import Shelf
 
 from .keys import Keys
 from .table import number_distinct
@@ -21,6 +24,17 @@ class Counts:
     columns: Array
     values: Array
     keys: Array
+
+    def shelved(self, shelf: Shelf) -> Callable[[], "Counts"]:
+        """Put away a compact copy. Returns the function that brings it back."""
+        small = self.values.astype(np.min_scalar_type(int(self.values.max(initial=0))))
+        read = shelf.keep(self.offsets, self.columns.copy(), small, self.keys)
+
+        def restored() -> Counts:
+            offsets, columns, values, keys = read()
+            return Counts(offsets, columns, values.astype(np.float32), keys)
+
+        return restored
 
     def documents(self) -> Array:
         """How many texts have each term."""
@@ -54,7 +68,12 @@ class Terms:
     def count(self, tokens: Tokens) -> Counts:
         tokens = self.tokens or tokens
         of_words, of_tokens = self.of_words or _NONE, self.of_tokens or _NONE
-        keys = np.concatenate([of_words.keys, of_tokens.keys])
+        both = self.of_words and self.of_tokens
+        keys = (
+            np.concatenate([of_words.keys, of_tokens.keys])
+            if both
+            else (self.of_words or of_tokens).keys
+        )
         terms, firsts = number_distinct(keys)
         offsets, columns, values = _count(
             tokens.offsets,
@@ -65,8 +84,7 @@ class Terms:
             terms[len(of_words.keys) :],
             len(firsts),
         )
-        # The kernel's arrays have room for the worst case, which a slice would keep alive.
-        return Counts(offsets, columns.copy(), values.copy(), keys[firsts])
+        return Counts(offsets, columns, values, keys[firsts])
 
 
 @attrs.frozen(eq=False)

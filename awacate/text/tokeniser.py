@@ -53,22 +53,26 @@ class Tokens:
     """Whether each token continues the one before it, in a script without spaces."""
     has_letters: Array
     """Whether each text has anything but numbers and signs."""
-    words: str
-    """The distinct words as they are spelt, with a line break before, between and after."""
-    word_count: int
+    words: Strings
+    """The distinct words, as they are spelt."""
+
+    @property
+    def word_count(self) -> int:
+        return len(self.words.starts)
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     joined = Strings.of(texts)
-    for point in np.unique(_unseen(joined.characters, _kinds)).tolist():
-        _kinds[point] = _kind(chr(point))
+    if len(unseen := _unseen(joined.characters, _kinds)):
+        for point in np.unique(unseen).tolist():
+            _kinds[point] = _kind(chr(point))
     offsets, hashes, starts, ends, joins, has_letters = _split(
         joined.characters, joined.starts, joined.ends, _kinds
     )
     numbers, firsts = number_distinct(hashes)
-    shifts = joined.starts[np.searchsorted(offsets, firsts, side="right") - 1]
-    words = Strings(joined.characters, starts[firsts] + shifts, ends[firsts] + shifts).packed()
-    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words.text(), len(firsts))
+    shifts = joined.starts[offsets.searchsorted(firsts, side="right") - 1]
+    words = Strings(joined.characters, starts[firsts] + shifts, ends[firsts] + shifts)
+    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words)
 
 
 def _kind(character: str) -> int:

@@ -51,8 +51,8 @@ class Tally:
         """Count `documents[n]` more documents for each of the distinct `keys`."""
         if self._size + len(keys) > len(self._keys):
             # Far more terms are kept than will be wanted, so that late starters can catch up.
-            crowded = self._size > 8 * self._most_terms
-            kept = self._commonest(1, 4 * self._most_terms) if crowded else slice(self._size)
+            crowded = self._size > 6 * self._most_terms
+            kept = self._commonest(1, 3 * self._most_terms) if crowded else slice(self._size)
             self._restart(self._keys[kept], self._documents[kept], room=len(keys))
         places, new = insert(keys, self._slots, self._keys, self._size)
         self._documents[places] += documents.astype(np.uint32, copy=False)

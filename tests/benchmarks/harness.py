@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import synthetic
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
@@ -56,6 +57,8 @@ def task_folder(task):
         prepare = [sys.executable, SHARED / "corpora" / "prepare", WORK / "corpora"]
         subprocess.run(prepare, check=True, stdout=subprocess.DEVNULL)
     folder = WORK / "corpora" / task
+    if not folder.exists():
+        synthetic.write_task(task, folder, WORK / "corpora" / "raw")
     if not (folder / "all.jsonl").exists():
         parts = [(folder / f"{split}.jsonl").read_bytes() for split in ("train", "test")]
         (folder / "all.jsonl").write_bytes(b"".join(parts))

@@ -1,5 +1,6 @@
 """Every built-in passes the public checks, and each check can fail."""
 
+from contextlib import nullcontext
 from itertools import count
 
 import attrs
@@ -9,6 +10,7 @@ import pytest
 import awacate
 from awacate import testing
 from awacate.components import registry
+from awacate.components.executor import Threads
 from awacate.decisions import Threshold
 from awacate.decomposers import OneToAll
 from awacate.distances import Beesley
@@ -107,6 +109,11 @@ def own_words(self, batch, state):
         (OneToAll, {"code": lambda self, labels, rng: np.ones((labels, 2))}, "a row of its own"),
         (OneToAll, {"decode": lambda self, margins, code: -margins}, "its code word"),
         (Threshold, {"choose": lambda self, scores, state: scores[:, 0] > 0}, "the shape"),
+        (
+            Threads,
+            {"running": lambda self: nullcontext(lambda f, items: map(f, [*items][::-1]))},
+            "order",
+        ),
         (Holdout, {"tests": lambda self, units, rng: []}, "made no split"),
         (Holdout, {"tests": lambda self, units, rng: [np.arange(3)]}, "a boolean for each unit"),
     ],

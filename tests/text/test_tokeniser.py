@@ -78,7 +78,7 @@ def test_composed_and_decomposed_texts_have_the_same_words(text):
 def test_tokens_point_at_their_words_whatever_the_other_texts(texts):
     batch = Batch(texts)
     tokens = batch.tokens
-    spellings = tokens.words.split("\n")[1:-1]
+    spellings = tokens.words.packed().text().split("\n")[1:-1]
     assert len(set(spellings)) == len(spellings) == len(batch.words(Folding()))
     for number, text in enumerate(texts):
         own = range(tokens.offsets[number], tokens.offsets[number + 1])
