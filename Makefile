@@ -31,7 +31,7 @@ clean:
 
 .venv-demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
-	.venv-demo/bin/pip install --quiet --editable .
+	.venv-demo/bin/pip install --quiet --editable ".[serve]"
 	touch $@
 
 .venv/ready: pyproject.toml $(wildcard plugins/*/pyproject.toml)

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from .evaluation.inspection import inspect_corpus as inspect_corpus
     from .evaluation.measures import Evaluation as Evaluation
     from .evaluation.model_inspection import inspect_model as inspect_model
+    from .evaluation.reports.evaluation import save_report as save_report
     from .identifiers.base import LanguageIdentifier as LanguageIdentifier
     from .learners.base import Learner as Learner
     from .learners.linear import LinearLearner as LinearLearner

@@ -20,6 +20,7 @@ PAGES = [
     *sorted((ROOT / "docs").glob("*.md")),
     *sorted(ROOT.glob("plugins/*/README.md")),
 ]
+USUAL_ADDRESS = "http://127.0.0.1:8000/"
 BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.S | re.M)
 
 
@@ -56,7 +57,7 @@ def environment_for_installing(folder):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
-def test_the_examples_run(page, workplace, news):
+def test_the_examples_run(page, workplace, news, request):
     if page.parent.name.startswith("awacate-") and not os.environ.get("CI"):
         pytest.importorskip(page.parent.name.replace("-", "_"))
     blocks, tools = BLOCK.findall(page.read_text("utf-8")), Path(sys.executable).parent
@@ -69,7 +70,16 @@ def test_the_examples_run(page, workplace, news):
         assert done.returncode == 0, done.stdout + done.stderr
         assert " failed: " not in done.stderr
 
-    program = []
+    def start_server(arguments):
+        nonlocal address
+        command = [sys.executable, "-m", "awacate", *arguments, "--port", "0"]
+        server = subprocess.Popen(command, cwd=workplace, stderr=subprocess.PIPE, text=True)
+        request.addfinalizer(lambda: (server.kill(), server.communicate()))
+        address = next(
+            found[0] for line in server.stderr if (found := re.search(r"http://\S+/", line))
+        )
+
+    program, address = [], USUAL_ADDRESS
     for language, code in blocks:
         if file := re.match(r"# (\S+\.\w+)\n", code):
             (workplace / file[1]).write_text(code, "utf-8")
@@ -77,8 +87,10 @@ def test_the_examples_run(page, workplace, news):
             program.append(code)
         elif language == "toml":
             assert awacate.CategorisationSystem.from_config(tomllib.loads(code)).train(news).labels
+        elif code.startswith("awacate serve"):
+            start_server(code.split()[1:])
         elif not code.startswith("make "):  # Those are how these tests are run.
-            run("bash", "-euo", "pipefail", "-c", code)
+            run("bash", "-euo", "pipefail", "-c", code.replace(USUAL_ADDRESS, address))
     if program:
         (workplace / "example.py").write_text("\n".join(program), "utf-8")
         run(sys.executable, "example.py")

@@ -40,6 +40,9 @@ if TYPE_CHECKING:
 @click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the splits."
 )
+@click.option(
+    "--learning-curve", is_flag=True, help="Also train on an eighth, a quarter and a half."
+)
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
 @click.option(
@@ -58,6 +61,7 @@ def compare(
     evaluator: str | None,
     tests: tuple[str, ...],
     seed: int,
+    learning_curve: bool,
     as_json: bool,
     as_csv: bool,
     predictions: Path | None,
@@ -84,6 +88,7 @@ def compare(
         changes=[f"evaluator.use={evaluator}", *changes] if evaluator else changes,
         test=awacate.read_corpus(*tests, **on_test_side) if tests else None,
         seed=seed,
+        learning_curve=learning_curve,
     )
     best = comparison.best
     if as_json:
@@ -93,6 +98,14 @@ def compare(
         sys.stdout.buffer.write(_csv([row.summary() | run for row in comparison.rows]))
     else:
         click.echo(_table(comparison))
+        for row in (row for row in comparison.rows if row.curve):
+            series = row.curve_by_language().items()
+            lines = [
+                [name, *(f"{dict(own)[n]:.1f}" if n in dict(own) else "-" for n, _ in row.curve)]
+                for name, own in series
+            ]
+            click.echo(f"\nMicro F1 of {printable(row.name)}, by training documents:")
+            click.echo(table(lines, ["language", *(f"{size:,}" for size, _ in row.curve)]))
     if predictions:
         records = [{"name": row.name} | p for row in comparison.rows for p in row.predictions()]
         write_whole(predictions, _csv(records))

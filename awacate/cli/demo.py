@@ -6,27 +6,32 @@ import click
 
 from .evaluate import by_language, headline
 from .options import resource_options
+from .serve import announce, port_option, server
 from .terminal import shortened, table
 
 SAMPLE = Path(__file__).parent.parent / "demo"
 
 
 @click.command()
+@click.option("--serve", is_flag=True, help="Then open a page on which to try the model.")
+@port_option
 @resource_options
-def demo() -> None:
+def demo(serve: bool, port: int) -> None:
     """Train on a small Spanish and Basque sample, and file a few new texts."""
     import awacate
 
+    run_server = server() if serve else None
     news = awacate.read_corpus(SAMPLE / "news.jsonl")
     click.echo(f"The sample: {len(news)} news items, model-written and model-labelled.")
     system = awacate.CategorisationSystem()
     (held_out,) = awacate.validate(system, news)
     click.echo(f"\nTrained on four fifths, and tested on the rest:\n\n{by_language(held_out)}")
     click.echo(f"\n{headline(held_out)}")
+    model = system.train(news)
     texts = (SAMPLE / "new.txt").read_text("utf-8").splitlines()
     rows = [
         [", ".join(found.labels), found.language, shortened(text, 72)]
-        for text, found in zip(texts, system.train(news).classify(texts), strict=True)
+        for text, found in zip(texts, model.classify(texts), strict=True)
     ]
     click.echo(f"\nNew texts:\n\n{table(rows, ['category', 'language', 'text'])}")
     click.echo(
@@ -34,3 +39,18 @@ def demo() -> None:
         "    awacate train articles.csv -o news.awacate\n"
         "    awacate classify news.awacate new-articles.csv"
     )
+    if run_server:
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as folder:
+            model.save(Path(folder, "demo.awacate"))
+            run_server(Path(folder, "demo.awacate"), "127.0.0.1", port, _open)
+
+
+def _open(address: str) -> None:
+    import threading
+    import webbrowser
+
+    announce(address)
+    # A browser in a terminal would not return until it had the page.
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -10,7 +10,7 @@ import click
 
 from awacate.components.errors import counted, few
 
-from .options import json_option, label_map_option, reading_options, resource_options
+from .options import json_option, label_map_option, reading_options, report_option, resource_options
 from .terminal import percent, printable, table
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ _WIDEST_MATRIX = 25
     help="Exit 1 if the model is significantly worse than this one, or has lost labels.",
 )
 @json_option
+@report_option
 @label_map_option
 @resource_options
 @reading_options
@@ -44,15 +45,22 @@ def evaluate(
     confusion: bool,
     baseline: Path | None,
     as_json: bool,
+    report: Path | None,
     **reading: Any,
 ) -> None:
     """Measure a model on labelled documents that it was not trained on."""
     import awacate
+    from awacate.components.files import check_writable
 
+    if report:
+        check_writable(report, [*corpora, str(model_file), str(baseline)])
     model, reading["split"] = awacate.load(model_file), reading["split"] or "test"
     documents = awacate.read_corpus(*corpora, **reading)
     check = awacate.check_against(awacate.load(baseline), model, documents) if baseline else None
-    evaluation = check.new if check else awacate.evaluate(model, documents)
+    if report:
+        evaluation = awacate.save_report(model, documents, report)
+    else:
+        evaluation = check.new if check else awacate.evaluate(model, documents)
     if as_json:
         found = evaluation.to_dict(beta) | ({"baseline": check.to_dict()} if check else {})
         click.echo(json.dumps(found, indent=2, ensure_ascii=False))

@@ -19,6 +19,7 @@ from .demo import demo
 from .evaluate import evaluate
 from .inspect import inspect
 from .new_plugin import new_plugin
+from .serve import serve
 from .train import train
 
 
@@ -58,6 +59,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
         compare,
         inspect,
         identify,
+        serve,
         config,
         plugins,
         new_plugin,

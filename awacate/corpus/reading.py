@@ -25,6 +25,7 @@ from .records import DocumentMaker, as_dicts
 from .source import STANDARD_INPUT, Location, Source
 from .stored import StoredDocument
 
+_STORED_AT_ONCE = 1000
 _UNPACKED_SIZE = 12
 """How many times its own size a packed file may take as Python objects."""
 _Placed = tuple[Record | Document, int | None]
@@ -72,7 +73,11 @@ def read_corpus(
             # One list lets every record have its say on fields and dates, if there is room for it.
             whole = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
             for documents in documents_of(source, labelled, before, whole=whole):
-                spill = spill or (SpillFile() if is_short(0) else None)
+                if not spill and is_short(0):
+                    spill = SpillFile()
+                    for start in range(0, len(corpus), _STORED_AT_ONCE):
+                        some = slice(start, start + _STORED_AT_ONCE)
+                        corpus[some] = StoredDocument.of(corpus[some], spill)
                 corpus += StoredDocument.of(documents, spill) if spill else documents
             parts.append(Part(source.name, source.format, len(corpus) - before, source.roles))
             # One side of a split may well be missing from some of a corpus's files.

@@ -5,11 +5,11 @@ from typing import Any
 
 import attrs
 
-from awacate.corpus import Corpus, as_documents, label_key, relabelled
+from awacate.corpus import label_key
 from awacate.system.model import Model
 from awacate.system.units import Units
 
-from .evaluate import evaluate, with_labels
+from .evaluate import evaluate, to_test
 from .measures import Evaluation
 from .significance import LEVEL, p_value
 
@@ -39,14 +39,8 @@ class Regression:
 
 def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Regression:
     """Test both on the same documents, with the labels as the new model has them."""
-    label_map = getattr(documents, "label_map", None)
-    tested = Corpus(as_documents(documents))
-    if label_map is None:
-        tested[:] = relabelled(tested, label_map := model.state["label_map"])
-    tested[:], tested.label_map = (
-        with_labels(tested, model.multi_label and baseline.multi_label),
-        label_map,
-    )
+    tested = to_test(model, documents)
+    label_map = tested.label_map or {}
     known = {label_key(label): label for label in model.labels}
     # A map that both were trained with has done its work already.
     renamed = {} if label_map == baseline.state["label_map"] else label_map

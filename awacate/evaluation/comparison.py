@@ -24,12 +24,12 @@ from awacate.system.units import Units
 
 from .base import Evaluator
 from .evaluate import with_labels
+from .learning_curve import Split, smaller_splits
 from .ranking import Comparison, Row
 from .significance import p_value
 from .trial import Trial, run_trial, warm_up
 
 Candidate = config.Source | CategorisationSystem
-Split = tuple[Array, Array]
 
 
 def compare(
@@ -41,6 +41,7 @@ def compare(
     evaluator: Evaluator | str | Mapping[str, Any] | None = None,
     test: Iterable[Any] | None = None,
     seed: int = 0,
+    learning_curve: bool = False,
 ) -> Comparison:
     """Rank presets, files, dicts or systems, each with every combination of the values of `vary`.
 
@@ -65,13 +66,27 @@ def compare(
     else:
         size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
-    with hooks.stage("Comparing", len(systems) * len(splits)) as advance:
+    units = Units.of(corpus).of_document
+    smaller = smaller_splits(corpus, splits, units, default_rng(seed)) if learning_curve else []
+    work = splits + smaller
+    with hooks.stage("Comparing", len(systems) * len(work)) as advance:
         if is_spreading():
-            rows = _spread_out(rows, corpus, splits, advance)
+            rows = _spread_out(rows, corpus, work, advance)
         else:
-            rows = [_tried(row, corpus, splits, advance) if row.system else row for row in rows]
-    units = Units.of(corpus).of_document[np.concatenate([numbers for _, numbers in splits])]
-    return Comparison(_ranked(rows, units), evaluator, len(splits), len(corpus), seed)
+            rows = [_tried(row, corpus, work, advance) if row.system else row for row in rows]
+    if learning_curve:
+        rows = [_with_curve(row, work, len(splits)) if row.trials else row for row in rows]
+    tested_units = units[np.concatenate([numbers for _, numbers in splits])]
+    return Comparison(_ranked(rows, tested_units), evaluator, len(splits), len(corpus), seed)
+
+
+def _with_curve(row: Row, work: list[Split], splits: int) -> Row:
+    """Its first trials are on whole training sets, and each further run of them on smaller ones."""
+    curve = []
+    for start in [*range(splits, len(work), splits), 0]:
+        size = round(np.mean([len(train) for train, _ in work[start : start + splits]]))
+        curve.append((size, attrs.evolve(row, trials=row.trials[start : start + splits]).pooled))
+    return attrs.evolve(row, trials=row.trials[:splits], curve=curve)
 
 
 def _rows(

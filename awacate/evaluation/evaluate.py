@@ -10,7 +10,7 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.errors import CorpusError, counted, few
 from awacate.components.options import build
-from awacate.corpus import Contents, Document, as_documents, label_key, relabelled
+from awacate.corpus import Contents, Corpus, Document, as_documents, label_key, relabelled
 from awacate.system.labels import has_answer
 from awacate.system.model import Model
 from awacate.system.prediction import Prediction
@@ -27,10 +27,7 @@ def evaluate(
     model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None
 ) -> Evaluation:
     """Compare the model's labels with the documents' own. Every labelled document counts."""
-    tested = as_documents(documents, labels)
-    if getattr(documents, "label_map", None) is None:
-        tested = relabelled(tested, model.state["label_map"])
-    tested = with_labels(tested, model.multi_label)
+    tested = to_test(model, documents, labels)
     seen = int(np.isin(fingerprints(Contents(tested)), model.state["fingerprints"]).sum())
     spellings = {label_key(label): label for label in model.labels}
     spelt = {
@@ -54,6 +51,16 @@ def evaluate(
                 outcomes.append(outcome)
             advance(len(batch))
     return Evaluation(outcomes, seen_in_training=seen)
+
+
+def to_test(model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Corpus:
+    """The documents whose right answer is known, through the model's label map if no other."""
+    found, label_map = as_documents(documents, labels), getattr(documents, "label_map", None)
+    if label_map is None:
+        found = relabelled(found, label_map := model.state["label_map"])
+    tested = Corpus(with_labels(found, model.multi_label))
+    tested.label_map = label_map
+    return tested
 
 
 def filed_at(model: Model) -> Callable[[float, str], tuple[float, ...]]:

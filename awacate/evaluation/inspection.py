@@ -70,14 +70,17 @@ def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[F
         return Finding(kind, len(ids), f"{counted(len(ids), 'document')} {what}", ids)
 
     multi_label = is_multi_label(documents, "auto")
-    prints = fingerprints(Contents(documents)).tolist()
-    yield about("empty", (n for n, found in enumerate(prints) if not found), "with no text")
+    prints = fingerprints(Contents(documents))
+    _, firsts, kinds, times = np.unique(
+        prints, return_index=True, return_inverse=True, return_counts=True
+    )
+    yield about("empty", np.flatnonzero(prints == 0).tolist(), "with no text")
     unlabelled = (n for n, d in enumerate(documents) if not has_answer(d, multi_label))
     yield about("unlabelled", unlabelled, "with no label")
     same_text = defaultdict(list)
-    for number, found in enumerate(prints):
-        same_text[found].append(number)
-    copies = [numbers for found, numbers in same_text.items() if found and len(numbers) > 1]
+    for number in np.flatnonzero((times[kinds] > 1) & (prints != 0)).tolist():
+        same_text[kinds[number]].append(number)
+    copies = list(same_text.values())
     yield about(
         "duplicates", (n for own in copies for n in own[1:]), "with the text of an earlier one"
     )
@@ -96,5 +99,5 @@ def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[F
     for part, (start, stop) in zip(
         parts, pairwise([0, *accumulate(p.documents for p in parts)]), strict=True
     ):
-        shared = (n for n in range(start, stop) if prints[n] and same_text[prints[n]][0] < start)
+        shared = (n for n in range(start, stop) if prints[n] and firsts[kinds[n]] < start)
         yield about("overlap", shared, f"of {part.name} found in an earlier corpus too")

@@ -19,6 +19,8 @@ from .measures import MACRO_COVERS, Evaluation
 from .significance import LEVEL, TEST_NAME
 from .trial import Trial
 
+_MOST_LINES = 11
+
 
 @attrs.frozen(eq=False)
 class Row:
@@ -30,6 +32,8 @@ class Row:
     failure: str | None = None
     p_value: float | None = None
     """Against the best row."""
+    curve: Sequence[tuple[int, Evaluation]] = ()
+    """With `learning_curve`: each mean number of training documents, and how that did."""
 
     @cached_property
     def pooled(self) -> Evaluation:
@@ -75,6 +79,15 @@ class Row:
             "failure": None,
         }
 
+    def curve_by_language(self) -> dict[str, list[tuple[int, float]]]:
+        """Training documents and micro F1 in percent: in all, and for the commonest languages."""
+        parts = [(size, {"all": found, **found.by_language()}) for size, found in self.curve]
+        names = list(parts[-1][1])[:_MOST_LINES] if len(parts[-1][1]) > 2 else ["all"]
+        return {
+            name: [(size, 100 * own[name].micro_f1) for size, own in parts if name in own]
+            for name in names
+        }
+
     def predictions(self) -> list[dict[str, Any]]:
         return [
             {
@@ -92,6 +105,16 @@ class Row:
         details = {"config": self.system and _described(self.system.settings)}
         if self.trials:
             details |= {"pooled": self.pooled.to_dict(), "predictions": self.predictions()}
+        if self.curve:
+            details["learning_curve"] = [
+                {
+                    "documents": size,
+                    "accuracy": found.accuracy,
+                    "micro_f1": found.micro_f1,
+                    "languages": {code: own.micro_f1 for code, own in found.by_language().items()},
+                }
+                for size, found in self.curve
+            ]
         return self.summary() | details
 
     def _values(self, measure: str) -> list[float]:

@@ -99,9 +99,13 @@ class Blend(Learner, name="blend"):
             spreads[number] = np.sqrt(np.mean(found**2)) or 1
         state: State = {"members": states, "scales": spreads[used[0]] / spreads}
         is_linear = all(_is_plain(self.members[number], states[number]) for number in used)
-        return self._merged(state, used) if self.shares and is_linear else state
+        return (
+            self._merged(state, used, centre=method == "score")
+            if self.shares and is_linear
+            else state
+        )
 
-    def _merged(self, state: State, used: list[int]) -> State:
+    def _merged(self, state: State, used: list[int], *, centre: bool) -> State:
         """One table of weights does the work of all."""
         parts = [
             (state["members"][n], np.float32(self.shares[n] * state["scales"][n])) for n in used
@@ -114,6 +118,8 @@ class Blend(Learner, name="blend"):
             for own, factor in parts[1:]:
                 own[key] *= factor
                 merged[key] += own[key]
+            if centre:
+                merged[key] -= merged[key].mean(axis=-1, keepdims=True)
         return dict(merged)
 
     def _score(self, X: Matrix, state: State, method: str) -> Array:

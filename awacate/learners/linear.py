@@ -28,7 +28,7 @@ class LinearLearner(Learner):
     """A learner that defines only `weights`. Scoring, storage and explanations follow from them."""
 
     max_weights: int = option(
-        1 << 25,
+        24_000_000,
         "Beyond this many weights (terms times classes), keep only each class's strongest.",
         minimum=1,
     )

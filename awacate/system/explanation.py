@@ -58,14 +58,23 @@ def explain(
     row, _ = classifier.features.transform(batch, state["features"])
     words = _words(batch)
 
+    # Where every label gains or loses by a word, only its lead over the others says anything.
+    is_relative = stages.decomposer.gives(stages.learner, state["many"]) in (
+        "similarity",
+        "log-probability",
+    )
+
     def raw_scores(texts: list[str]) -> Array:
         scores = classifier.score(
             texts, [language] * len(texts), state, len(names), [stages.learner]
-        )
-        return np.asarray(scores[0][:, labels])
+        )[0]
+        mean = np.nan_to_num(scores[:, state["labels"]].mean(axis=1, keepdims=True), neginf=0)
+        return np.asarray(scores[:, labels] - is_relative * mean)
 
     scores = raw_scores([text])[0]
     parts = stages.decomposer.contributions(stages.learner, row, state["decomposer"])
+    if parts is not None and is_relative:
+        parts = parts - parts.mean(axis=1, keepdims=True)
     blocks = classifier.features.process(batch, state["features"])
     if is_linear := parts is not None and any(
         isinstance(block, Terms) for block in blocks.values()

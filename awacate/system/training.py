@@ -57,7 +57,7 @@ def prepared(
         hooks.notice("This configuration depends on languages, so 'adaptive' identifies them.")
         settings = attrs.evolve(settings, identifier=Adaptive())
     characters = sum(document.length for document in documents)
-    working = min(170 * MB, 60 * MB + 20 * characters) + 1000 * len(documents) // 2
+    working = min(170 * MB, 60 * MB + 20 * characters) + 300 * len(documents)
     budget().require(max(working, 160 * MB if settings.identifier else 0), "training")
     corpus = labelled(hooks.as_read(documents), settings.labels)
     # Learners see blocks of rows in turn, so each block must be a fair sample.

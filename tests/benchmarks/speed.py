@@ -22,7 +22,8 @@ from harness import (
 
 import awacate
 
-LANGID = "import json, sys, py3langid; [py3langid.classify(json.loads(x)['text']) for x in open(sys.argv[1])]"
+LANGID = """import json, sys, py3langid
+for line in open(sys.argv[1]): py3langid.classify(json.loads(line)["text"])"""
 
 
 def whole_processes(task, names, runs, slow_runs):

@@ -35,7 +35,7 @@ def write_growing(path, documents, words, labels, seed=0):
 
 
 def write_task(task, folder, raw):
-    """`short`: 200,000 texts of ten words. A script's name: 20 MB of SIB-200's sentences, regrouped."""
+    """`short`: 200,000 texts of ten words. A script: 20 MB of SIB-200's sentences, regrouped."""
     folder.mkdir()
     for seed, (split, share) in enumerate({"train": 1, "test": 0.25}.items()):
         path = folder / f"{split}.jsonl"

@@ -71,9 +71,7 @@ def test_merged_weights_score_as_the_members_do(problem, rng):
     apart, merged = (b.fit(problem.unit, problem.y, np.random.default_rng(0)) for b in (blend, mix))
     assert "members" not in merged
     found = mix.score(problem.unit, merged)
-    assert np.allclose(
-        found - found.mean(axis=1, keepdims=True), mix.score(problem.unit, apart), atol=1e-4
-    )
+    assert np.allclose(found, mix.score(problem.unit, apart), atol=1e-4)
     svm, bayes = (
         m.score(problem.unit, s)
         for m, s in zip((SVM(), NaiveBayes()), apart["members"], strict=True)

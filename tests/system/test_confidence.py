@@ -121,6 +121,7 @@ def test_for_a_linear_model_the_words_add_up_to_the_score(news, multi_news, sett
         assert one.base == pytest.approx(other.base, abs=1e-3)  # So it is the bias, and no more.
     by_word = {reason.word: reason for reason in one.words}
     assert [TEXT[start:end] for start, end in by_word["EQUIPO"].positions] == ["EQUIPO", "equipo"]
+    assert by_word["EQUIPO"].weight > 0 > by_word["lluvia"].weight or many
     assert "球" in by_word or "topology" in settings
 
 

@@ -95,7 +95,8 @@ def test_a_real_corpus_keeps_under_its_budget(run, corpora, news_file, tmp_path)
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_endless_training_and_leaves_nothing(number, news_file, tmp_path):
     (tmp_path / "tell.py").write_text(
-        "import awacate\n@awacate.hookimpl\ndef awacate_stage_started(stage):\n    print(stage, flush=True)"
+        "import awacate\n@awacate.hookimpl\n"
+        "def awacate_stage_started(stage):\n    print(stage, flush=True)"
     )
     endless = "learner={use='svm', tolerance=1e-300, max_epochs=1000000000}"
     train = (

@@ -26,4 +26,12 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["percent"] = lambda share: f"{100 * share:.1f}"
     templates.filters["thousands"] = "{:,}".format
+    templates.globals["ticks"] = _ticks
     return templates
+
+
+def _ticks(points: list[tuple[float, float]]) -> list[int]:
+    """Five steps up to 100 that reach below the lowest point."""
+    lowest = min((y for _, y in points), default=0)
+    step = next(step for step in (1, 2, 4, 5, 10, 15, 20) if 100 - 5 * step <= lowest)
+    return list(range(100 - 5 * step, 101, step))

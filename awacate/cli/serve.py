@@ -1,0 +1,44 @@
+"""`awacate serve`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from awacate.components.errors import AwacateError
+
+from .terminal import tell
+
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="0 picks a free one.  [default: 8000]",
+)
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL", type=Path)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs AWACATE_TOKEN."
+)
+@port_option
+def serve(model_file: Path, host: str, port: int) -> None:
+    """Serve a model over HTTP, with a page to try it on. Replace the file to switch models."""
+    server()(model_file, host, port, announce)
+
+
+def server() -> Callable[[Path, str, int, Callable[[str], None]], None]:
+    try:
+        from awacate.web.server import serve
+    except ModuleNotFoundError as error:
+        raise AwacateError(
+            f"serving needs {error.name}. Install Awacate with the extra `serve`: in its folder, "
+            "run `pip install '.[serve]'`."
+        ) from None
+    return serve
+
+
+def announce(address: str) -> None:
+    tell(f"Ready at {address} (Ctrl-C stops it).")

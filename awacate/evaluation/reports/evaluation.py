@@ -1,0 +1,116 @@
+"""What the page of one model's evaluation shows."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from awacate.components import hooks
+from awacate.corpus import Document
+from awacate.system.explanation import Explanation
+from awacate.system.model import Model
+
+from ..evaluate import evaluate, to_test
+from ..measures import LEVELS, MACRO_COVERS, Evaluation, Outcome
+from . import save
+
+_NONE = "(none)"
+_MOST_LABELS = 100
+_MOST_MISTAKES = 10
+_EXCERPT = 600
+_FAINTEST = 0.15
+
+
+def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[str]) -> Evaluation:
+    """Evaluate a model, and write one self-contained HTML page. It quotes ten of the documents."""
+    tested = to_test(model, documents)
+    evaluation = evaluate(model, tested)
+    points = evaluation.reliability if model.gives_probabilities else []
+    save(
+        "evaluation.html",
+        path,
+        evaluation=evaluation,
+        levels=LEVELS,
+        macro_covers=MACRO_COVERS,
+        filing=_filing_curve(evaluation.outcomes),
+        reliability=[(100 * chance, 100 * right) for chance, right, _ in points],
+        matrix=_matrix(evaluation),
+        mistakes=_mistakes(model, tested, evaluation.outcomes),
+    )
+    return evaluation
+
+
+def _filing_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
+    filed = sorted((o for o in outcomes if o.labels), key=lambda o: -o.scores.get(o.labels[-1], 0))
+    hits = np.cumsum([len(set(o.labels) & set(o.truth)) for o in filed])
+    given = np.cumsum([len(o.labels) for o in filed])
+    sizes = sorted({round(len(filed) * step / 50) for step in range(1, 51)} - {0})
+    return [(100 * n / len(outcomes), 100 * float(hits[n - 1] / given[n - 1])) for n in sizes]
+
+
+def _matrix(evaluation: Evaluation) -> dict[str, Any]:
+    cells, totals = evaluation.confusion, Counter[str | None]()
+    for (true, _), count in cells.items():
+        totals[true] += count
+    shown = [
+        *list(evaluation.categories)[:_MOST_LABELS],
+        *[None] * any(None in pair for pair in cells),
+    ]
+    place = {label: number for number, label in enumerate(shown)}
+    return {
+        "names": [label or _NONE for label in shown],
+        "is_cut": len(evaluation.categories) > _MOST_LABELS,
+        "cells": [
+            (place[a], place[b], n, n / totals[a])
+            for (a, b), n in cells.items()
+            if a in place and b in place
+        ],
+        "worst": [(a, b, n) for (a, b), n in cells.most_common() if a and b and a != b][:8],
+    }
+
+
+def _mistakes(
+    model: Model, documents: Sequence[Document], outcomes: Sequence[Outcome]
+) -> list[dict[str, Any]]:
+    wrong = [
+        (outcome.scores[label], number, label)
+        for number, outcome in enumerate(outcomes)
+        for label in [label for label in outcome.labels if label not in outcome.truth][:1]
+        if label in outcome.scores
+    ]
+    mistakes = []
+    for score, number, label in sorted(wrong, reverse=True)[:_MOST_MISTAKES]:
+        (found,) = model.classify([documents[number]], explain=True)
+        explanation = next(one for one in found.explanations or () if one.label == label)
+        mistakes.append(
+            {
+                "outcome": outcomes[number],
+                "label": label,
+                "score": f"{score:.1%}" if model.gives_probabilities else f"score {score:.2f}",
+                "pieces": _marked(hooks.as_read([documents[number]])[0].content, explanation),
+            }
+        )
+    return mistakes
+
+
+def _marked(text: str, explanation: Explanation) -> list[tuple[str, float]]:
+    """The stretch of the text with the strongest word, in pieces, each with its share of that."""
+    strongest = max(explanation.words, key=lambda reason: abs(reason.weight), default=None)
+    first = strongest.positions[0][0] if strongest else 0
+    at = 0 if first < _EXCERPT - 50 else text.find(" ", first - _EXCERPT // 2, first) + 1 or first
+    stop, pieces = at + _EXCERPT, [("… ", 0.0)] * (at > 0)
+    shares = [
+        (place, r.weight / abs(strongest.weight))
+        for r in explanation.words
+        for place in r.positions
+        if strongest
+    ]
+    for (start, end), share in sorted(shares):
+        if at <= start and end <= stop and abs(share) >= _FAINTEST:
+            pieces += [(text[at:start], 0.0), (text[start:end], share)]
+            at = end
+    pieces.append((text[at:stop] + " …" * (stop < len(text)), 0.0))
+    return [(re.sub(r"\s+", " ", piece), share) for piece, share in pieces]

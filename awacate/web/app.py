@@ -1,0 +1,167 @@
+"""The routes."""
+
+import asyncio
+import io
+import os
+from collections.abc import Collection
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import TypeAdapter
+from starlette.exceptions import HTTPException
+
+from awacate.components import hooks
+from awacate.components.errors import AwacateError
+from awacate.corpus import Document, ReadOptions, Source, compression
+from awacate.corpus.members import Member, documents_in
+from awacate.evaluation.model_inspection import describe_model
+
+from . import messages, page
+from .batching import Batcher, Job
+from .guards import FINGERPRINT, Guard, Limits, body_of, require_token
+from .live_model import LiveModel, Served
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": messages.Problem, "description": description}
+    for status, description in {
+        400: "The body is not JSON",
+        401: "The token is missing or wrong",
+        403: "The caller is another site's page",
+        408: "The body came too slowly",
+        409: "This model cannot do that",
+        413: "The request is over a limit",
+        422: "A key or a value is wrong",
+        503: "Too many requests are waiting",
+    }.items()
+}
+
+
+def create_app(
+    model_file: str | os.PathLike[str],
+    *,
+    token: str | None = None,
+    hosts: Collection[str] | None = None,
+    limits: Limits | None = None,
+) -> FastAPI:
+    """An ASGI application, warm when it is returned, that follows the file as it is replaced.
+
+    Callers must send `token`, if there is one, and use one of the names in `hosts`, if given.
+    """
+    live, batcher, limits = LiveModel(Path(model_file)), Batcher(), limits or Limits()
+    app = FastAPI(
+        title="Awacate", version=metadata.version("awacate"), docs_url=None, redoc_url=None
+    )
+    app.add_middleware(
+        Guard, hosts=hosts, limits=limits, fingerprint=lambda: live.current().fingerprint
+    )
+
+    async def read(request: Request, form: TypeAdapter[Any]) -> tuple[Any, list[Document]]:
+        require_token(request, token)
+        asked = messages.parse(form, await body_of(request, limits))
+        if len(getattr(asked, "documents", ())) > limits.documents:
+            raise HTTPException(413, f"Send at most {limits.documents:,} documents at a time.")
+        return asked, asked.to_documents()
+
+    async def aside(work: Any, *arguments: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(batcher.slow, work, *arguments)
+
+    @app.post(
+        "/classify", **_described(messages.CLASSIFY, messages.Prediction | messages.Predictions)
+    )
+    async def classify(request: Request) -> Response:
+        """File one text, or several documents."""
+        asked, documents = await read(request, messages.CLASSIFY)
+        if asked.explain and sum(len(d.content) for d in documents) > limits.explained_characters:
+            raise HTTPException(
+                413, f"Explain at most {limits.explained_characters:,} characters at a time."
+            )
+        served = live.current()
+        try:
+            found = await batcher.classify(
+                Job(served.model, asked.top, asked.min_precision, asked.explain), documents
+            )
+        except AwacateError as error:
+            raise HTTPException(409, str(error)) from None
+        return _answer(asked, [prediction.to_dict() for prediction in found], served)
+
+    @app.post("/identify", **_described(messages.IDENTIFY, messages.Language | messages.Languages))
+    async def identify(request: Request) -> Response:
+        """Say which language each text is in."""
+        (asked, documents), served = await read(request, messages.IDENTIFY), live.current()
+        found = zip(documents, await aside(served.model.identify, documents), strict=True)
+        return _answer(asked, [{"id": d.id, "language": code} for d, code in found], served)
+
+    @app.get("/model", responses={status: _REFUSALS[status] for status in (401, 403)})
+    def model(request: Request, response: Response) -> dict[str, Any]:
+        """The model's labels, languages, config and held-out measures."""
+        require_token(request, token)
+        served = live.current()
+        response.headers[FINGERPRINT] = served.fingerprint
+        return {"fingerprint": served.fingerprint, **describe_model(served.model)}
+
+    @app.get("/health", responses={403: _REFUSALS[403]})
+    async def health() -> dict[str, str]:
+        """It answers only once the model is warm."""
+        return {"status": "ok"}
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        return HTMLResponse(*page.rendered())
+
+    @app.post("/text", include_in_schema=False)
+    async def text(request: Request) -> dict[str, str]:
+        """The text of a file that is dropped on the page."""
+        require_token(request, token)
+        data = await body_of(request, limits)
+        return {"text": await aside(_text_of, request.query_params.get("name", "file"), data)}
+
+    return app
+
+
+def _answer(asked: Any, records: list[dict[str, Any]], served: Served) -> Response:
+    content = {"predictions": records} if isinstance(asked, messages.Many) else records[0]
+    return Response(
+        msgspec.json.encode(content), 200, {FINGERPRINT: served.fingerprint}, "application/json"
+    )
+
+
+def _described(form: TypeAdapter[Any], answer: Any) -> dict[str, Any]:
+    """Routes read their own bodies, to hold them to the limit, so FastAPI must be told of those."""
+    schema = form.json_schema()
+    definitions = schema.pop("$defs")
+
+    def inlined(value: Any) -> Any:
+        if isinstance(value, dict) and "$ref" in value:
+            value = definitions[value["$ref"].rpartition("/")[2]]
+        if isinstance(value, dict):
+            return {key: inlined(item) for key, item in value.items()}
+        return list(map(inlined, value)) if isinstance(value, list) else value
+
+    body = {"required": True, "content": {"application/json": {"schema": inlined(schema)}}}
+    return {
+        "openapi_extra": {"requestBody": body},
+        "responses": {200: {"model": answer}, **_REFUSALS},
+    }
+
+
+def _text_of(name: str, data: bytes) -> str:
+    source = Source("the file", None, ReadOptions(), False, partial(io.BytesIO, data))
+    # Only the ending is used: a name must never lead to a file of this machine.
+    member = Member("dropped" + "".join(Path(name).suffixes[-1:]), partial(io.BytesIO, data))
+    try:
+        with hooks.quietly():
+            found = (
+                None
+                if compression.MAGIC.match(data)
+                else next(documents_in([member], source), None)
+            )
+    except AwacateError:
+        found = None
+    if found is None:
+        raise HTTPException(422, "No article was found there. Give a text, HTML or XML file.")
+    return found.content

@@ -1,0 +1,75 @@
+"""Classifies the requests that wait at the same moment together, which costs far less."""
+
+import asyncio
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
+import attrs
+
+from awacate.corpus import Document
+from awacate.system.model import Model
+from awacate.system.prediction import Prediction
+
+_LARGE = 100_000
+"""Characters from which a request goes by itself, so that it holds up no small one."""
+
+
+@attrs.frozen
+class Job:
+    """What requests must share to go together."""
+
+    model: Model
+    top: int
+    min_precision: float | None
+    explain: bool
+
+    def run(self, documents: list[Document]) -> list[Prediction]:
+        return self.model.classify(
+            documents, top=self.top, min_precision=self.min_precision, explain=self.explain
+        )
+
+
+Waiting = list[tuple[list[Document], asyncio.Future[list[Prediction]]]]
+
+
+class Batcher:
+    """Nothing waits for a batch to fill: a batch is what came while the last one ran."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[Job, Waiting] = defaultdict(list)
+        self._draining: asyncio.Task[None] | None = None
+        self._quick, self.slow = ThreadPoolExecutor(1), ThreadPoolExecutor(2)
+
+    async def classify(self, job: Job, documents: list[Document]) -> list[Prediction]:
+        loop = asyncio.get_running_loop()
+        if job.explain or sum(document.length for document in documents) > _LARGE:
+            return await loop.run_in_executor(self.slow, job.run, documents)
+        answer: asyncio.Future[list[Prediction]] = loop.create_future()
+        self._waiting[job].append((documents, answer))
+        if not self._draining or self._draining.done():
+            self._draining = loop.create_task(self._drain())
+        return await answer
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            job = next(iter(self._waiting))
+            await self._answer(job, self._waiting.pop(job))
+
+    async def _answer(self, job: Job, waiting: Waiting) -> None:
+        documents = [document for own, _ in waiting for document in own]
+        try:
+            found = iter(
+                await asyncio.get_running_loop().run_in_executor(self._quick, job.run, documents)
+            )
+        except Exception as error:
+            for request in waiting:  # One request's trouble is not to be the others'.
+                if len(waiting) > 1:
+                    await self._answer(job, [request])
+                elif not request[1].done():
+                    request[1].set_exception(error)
+            return
+        for own, answer in waiting:
+            predictions = list(islice(found, len(own)))
+            if not answer.done():
+                answer.set_result(predictions)

@@ -1,0 +1,134 @@
+"""What the service is sent and answers, for checking requests and for its OpenAPI description."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    TypeAdapter,
+    ValidationError,
+)
+from starlette.exceptions import HTTPException
+
+from awacate.components.errors import suggest
+from awacate.corpus import Document, language_code
+
+T = TypeVar("T")
+
+
+# To JSON, 5.0 is a whole number.
+_WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class _Text(_Strict):
+    text: str
+    id: str | Annotated[int, Field(ge=-(2**53), le=2**53), _WHOLE] | None = None
+    title: str | None = None
+    language: str | None = Field(
+        None, max_length=64, description="Believed, if it names a language."
+    )
+
+    def document(self, number: int) -> Document:
+        language = language_code(self.language) if self.language else None
+        return Document(
+            self.text, None, number if self.id in (None, "") else self.id, self.title, language
+        )
+
+
+class Item(_Text):
+    """A document. Other keys are passed over."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class One(_Text):
+    def to_documents(self) -> list[Document]:
+        return [self.document(1)]
+
+
+class Many(_Strict):
+    documents: list[str | Item]
+
+    def to_documents(self) -> list[Document]:
+        return [
+            Document(item, None, number) if isinstance(item, str) else item.document(number)
+            for number, item in enumerate(self.documents, 1)
+        ]
+
+
+class _Options(_Strict):
+    top: Annotated[int, Field(ge=0, le=100_000, description="How many scores to give."), _WHOLE] = 5
+    min_precision: float | None = Field(None, gt=0, lt=1, description="Below it, ask for review.")
+    explain: bool = Field(False, description="Give the words that counted for and against.")
+
+
+class ClassifyOne(One, _Options):
+    pass
+
+
+class ClassifyMany(Many, _Options):
+    pass
+
+
+class Language(BaseModel):
+    id: str | int
+    language: str
+
+
+class Languages(BaseModel):
+    predictions: list[Language]
+
+
+class Prediction(Language):
+    labels: list[str]
+    scores: dict[str, float]
+    language_learnt: bool = True
+    review: bool = False
+    explanations: list[dict[str, Any]] = []
+
+
+class Predictions(BaseModel):
+    predictions: list[Prediction]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def _either(one: type, many: type) -> TypeAdapter[Any]:
+    def form(value: Any) -> str:
+        return "many" if isinstance(value, dict) and "documents" in value else "one"
+
+    either: Any = Annotated[
+        Annotated[one, Tag("one")] | Annotated[many, Tag("many")], Discriminator(form)
+    ]
+    return TypeAdapter(either)
+
+
+CLASSIFY: TypeAdapter[ClassifyOne | ClassifyMany] = _either(ClassifyOne, ClassifyMany)
+IDENTIFY: TypeAdapter[One | Many] = _either(One, Many)
+
+
+def parse(form: TypeAdapter[T], body: bytes) -> T:
+    """The request, or a 4xx that says why not. It never repeats a text."""
+    try:
+        return form.validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        found = error.errors(include_input=False)
+    if found[0]["type"] == "json_invalid":
+        raise HTTPException(400, f'{found[0]["msg"]}. Send UTF-8 such as {{"text": "..."}}.')
+    problems = [
+        f"{'.'.join(map(str, e['loc'][1:]))[:80] or 'the body'}: {e['msg']}." for e in found[:3]
+    ]
+    if unknown := [e["loc"][-1] for e in found if e["type"] == "extra_forbidden"]:
+        keys = {key for one in form.json_schema()["$defs"].values() for key in one["properties"]}
+        problems.append(suggest(str(unknown[0])[:80], keys))
+    raise HTTPException(422, " ".join(problems))

@@ -1,0 +1,30 @@
+"""The page at `/`: one file, which may run only its own script and call only this service."""
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+
+@cache
+def rendered() -> tuple[str, int, dict[str, str]]:
+    """Its content, status and headers."""
+
+    def read(name: str, package: str = "awacate.web") -> str:
+        return files(package).joinpath(name).read_text("utf-8")
+
+    def allowed(source: str) -> str:
+        return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+    style, script = (
+        read("theme.css", "awacate.evaluation.reports") + read("page.css"),
+        read("page.js"),
+    )
+    policy = (
+        f"default-src 'none'; style-src {allowed(style)}; script-src {allowed(script)}; "
+        "connect-src 'self'; img-src data:; frame-ancestors 'none'; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    content = Template(read("page.html")).substitute(style=style, script=script)
+    return content, 200, {"Content-Security-Policy": policy}
