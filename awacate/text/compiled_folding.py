@@ -52,7 +52,8 @@ def _entry(character: str, folding: Folding) -> int:
 
 @kernel
 def _fold(characters: Array, starts: Array, ends: Array, table: Array) -> tuple[Array, ...]:
-    folded, unseen = np.empty(len(characters) + 1, np.uint32), np.empty(len(characters), np.uint32)
+    folded = np.empty(len(characters) + len(starts) + 1, np.uint32)  # Words may have had no gap.
+    unseen = np.empty(len(characters), np.uint32)
     new_starts, new_ends = np.empty(len(starts), np.uint32), np.empty(len(starts), np.uint32)
     hard = np.empty(len(starts), np.uint32)
     to, hard_count, unseen_count = np.uint64(0), 0, 0
