@@ -11,6 +11,7 @@ import msgspec
 from awacate.components import hooks
 from awacate.components.errors import few
 from awacate.corpus import Document
+from awacate.corpus.fields import usual_role
 
 from .spreadsheet import csv_lines
 from .terminal import shortened, table
@@ -61,11 +62,25 @@ class _CSV:
         self._columns: list[str] | None = None
 
     def write(self, documents: Sequence[Document], records: list[Record]) -> None:
-        inputs = [document.fields or {"text": document.text} for document in documents]
+        inputs: list[Any] = [document.fields or {"text": document.text} for document in documents]
         results = [_cells(record) for record in records]
-        found = dict.fromkeys(name for fields in inputs for name in fields if name != "id")
+        found = dict.fromkeys(
+            name
+            for document, fields in zip(documents, inputs, strict=True)
+            for name in fields
+            if name != "id" or (fields[name] and str(fields[name]) != str(document.id))
+        )
         first, self._columns = self._columns is None, self._columns or list(found)
-        if late := [name for name in found if name not in self._columns]:
+        # A later file may have another name for the same thing.
+        by_role = {usual_role(name): name for name in reversed(self._columns) if usual_role(name)}
+        renamed = {
+            name: by_role.get(usual_role(name)) for name in found if name not in self._columns
+        }
+        inputs = [
+            {renamed.get(name): value for name, value in fields.items()} | dict(fields)
+            for fields in inputs
+        ]
+        if late := [name for name, column in renamed.items() if not column]:
             hooks.notice(f"Left out of the CSV, as they come after its header: {few(late)}.")
         rows = [
             [result.pop("id"), *map(fields.get, self._columns), *result.values()]
@@ -73,7 +88,7 @@ class _CSV:
         ]
         header = [
             "id",
-            *(f"input_{n}" if n in results[0] else n for n in self._columns),
+            *(f"input_{n}" if n == "id" or n in results[0] else n for n in self._columns),
             *results[0],
         ]
         sys.stdout.buffer.write(csv_lines([header, *rows] if first else rows, first=first))

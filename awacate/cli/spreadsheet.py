@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -19,8 +20,10 @@ def csv_lines(rows: Iterable[Iterable[Any]], *, first: bool = True) -> bytes:
 
 
 def _cell(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        value = "; ".join(map(str, value))
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        value = "; ".join(value)
+    elif isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False)
     text = "" if value is None else str(value)
     if len(text) > _LONGEST_CELL:
         from awacate.components import hooks

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Any
 
 import attrs
@@ -108,9 +108,15 @@ def _short_names(paths: list[str]) -> dict[str, str]:
         for path in paths
     }
     steps = {path: own for path, own in steps.items() if own and not any(map(is_clutter, own))}
-    levels = zip(*(own[:-1] for own in steps.values()), strict=False)
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    return {path: "/".join(own[shared:]) for path, own in steps.items()}
+    while len(tops := {own[0] for own in steps.values() if len(own) > 1}) == 1:
+        # A licence may lie beside the top folder. But files beside one label's folder are a corpus.
+        depths = {len(own) for own in steps.values()}
+        if 1 in depths and max(depths) < 3:
+            break
+        steps = {
+            path: own[1:] if own[0] in tops and len(own) > 1 else own for path, own in steps.items()
+        }
+    return {path: "/".join(own) for path, own in steps.items()}
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from awacate.components import hooks
-from awacate.components.errors import AwacateError, CorpusError
+from awacate.components.errors import AwacateError, CorpusError, few
 from awacate.components.memory import using_memory
 from awacate.components.spill import SpillFile, is_short
 
@@ -24,6 +24,7 @@ from .reader import Record
 from .records import DocumentMaker, as_dicts
 from .source import STANDARD_INPUT, Location, Source
 from .stored import StoredDocument
+from .values import label_key
 
 _STORED_AT_ONCE = 1000
 _UNPACKED_SIZE = 12
@@ -86,6 +87,10 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
+    if corpus.label_map:
+        found = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
+        if unused := [old for old in corpus.label_map if old not in found]:
+            hooks.notice(f"The label map names {few(unused)}, which no document has.")
     relabelled(corpus, corpus.label_map or {}, in_place=True)
     if not reading.label_separator:
         _notice_joined_labels(corpus)

@@ -41,14 +41,17 @@ def _sheets(source: Source) -> dict[str, Any]:
 
     with source.seekable() as file:
         try:
+            has_merges = True
             if zipfile.is_zipfile(file):
                 members = zipfile.ZipFile(file).infolist()
                 packed = sum(member.compress_size for member in members)
+                # calamine has no merged cells for OpenDocument, whose package has this member.
+                has_merges = all(member.filename != "content.xml" for member in members)
                 check_expansion(source.name, packed, sum(member.file_size for member in members))
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
             return {
-                about.name: book.get_sheet_by_name(about.name)
+                about.name: book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
                 for about in book.sheets_metadata
                 if about.typ == calamine.SheetTypeEnum.WorkSheet
             }
@@ -84,7 +87,12 @@ def _choose(sheets: dict[str, Any], source: Source) -> tuple[Any, Layout]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    for row in sheet.to_python(skip_empty_area=False):
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:  # A cell that is merged downwards is in each row.
+            if column < len(row) and any(row):
+                row[column] = rows[top][column]
+    for row in rows:
         yield [cell if type(cell) is str else _as_shown(cell) for cell in row]
 
 

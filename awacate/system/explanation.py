@@ -14,6 +14,8 @@ from awacate.text.tokeniser import Tokens
 
 from .classifier import Classifier
 
+_MOST_CHARACTERS = 100_000
+"""Of a longer text only the start is explained: each character takes some 300 bytes."""
 _MOST_TRIED_WORDS = 300
 _MOST_TRIED_CHARACTERS = 5_000_000
 _NEIGHBOURS = 5
@@ -53,6 +55,7 @@ def explain(
     names: Sequence[str],
 ) -> list[Explanation]:
     """An explanation for each of `labels`, which the classifier must know."""
+    text = text[:_MOST_CHARACTERS]
     stages, batches = classifier.features.stages, classifier.features.batches([text], [language])
     batch = next(iter(batches))
     row, _ = classifier.features.transform(batch, state["features"])
@@ -72,6 +75,8 @@ def explain(
         return np.asarray(scores[:, labels] - is_relative * mean)
 
     scores = raw_scores([text])[0]
+    if not np.isfinite(scores).all():  # Its start has no evidence.
+        return []
     parts = stages.decomposer.contributions(stages.learner, row, state["decomposer"])
     if parts is not None and is_relative:
         parts = parts - parts.mean(axis=1, keepdims=True)

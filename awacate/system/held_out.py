@@ -50,7 +50,7 @@ def rehearse(
     if corpus.multi_label or len(variants) == 1:
         settings, variants = settings.with_learner(variants[0]), variants[:1]
     units, rng = Units.of(corpus.documents, corpus.fingerprints), default_rng(settings.seed)
-    by_date = not everything and _has_dates(units)
+    by_date = None if everything else _newest(corpus, units)
     numbers, scores = [], []
     splits = _splits(corpus, units, by_date, everything, rng)
     with hooks.stage("Testing on held-out documents", len(splits)) as advance, hooks.quietly():
@@ -70,30 +70,45 @@ def rehearse(
     best = (
         int(np.argmin([fit_temperature(own, y)[1] for own in joined])) if len(variants) > 1 else 0
     )
-    return Rehearsal(held, joined[best].astype(float), variants[best], by_date)
+    return Rehearsal(held, joined[best].astype(float), variants[best], by_date is not None)
 
 
-def _has_dates(units: Units) -> bool:
-    """Whether most documents have one, and the dates can part a fifth of them from the rest."""
+def _newest(corpus: Labelled, units: Units) -> tuple[Array, Array] | None:
+    """The older documents and the newest, if most have dates, and those can part a fifth."""
     if 2 * units.sizes[~np.isnan(units.times)].sum() <= units.sizes.sum():
-        return False
-    return bool(FEWEST <= units.sizes[units.newest(1 / _FOLDS)].sum() <= units.sizes.sum() / 2)
+        return None
+    newest = units.newest(1 / _FOLDS)[units.of_document]
+    # The model will know a new section well. The rehearsal would hardly know it at all.
+    is_new = 2 * corpus.labels[newest].sum(axis=0) > corpus.labels.sum(axis=0)
+    fair = newest & ~(corpus.labels @ is_new)
+    return (
+        (~newest, fair)
+        if max(FEWEST, newest.sum() / 2) <= fair.sum() and newest.mean() <= 0.5
+        else None
+    )
 
 
 def _splits(
-    corpus: Labelled, units: Units, by_date: bool, everything: bool, rng: Generator
+    corpus: Labelled,
+    units: Units,
+    by_date: tuple[Array, Array] | None,
+    everything: bool,
+    rng: Generator,
 ) -> list[tuple[Array, Array]]:
     lengths = np.array([document.length for document in corpus.documents])
     if by_date:
-        tests = [units.newest(1 / _FOLDS)]
+        tests = [by_date]
     else:
         affordable = _BUDGET / max(lengths.sum() * (1 + len(corpus.names) / 32), 1)
         wanted = max(1, min(int(affordable), -(-_ENOUGH * _FOLDS // len(lengths))))
-        folds = units.folds(_FOLDS, rng)
-        tests = [folds == fold for fold in range(_FOLDS if everything else min(wanted, _FOLDS))]
+        folds = units.folds(_FOLDS, rng)[units.of_document]
+        tests = [
+            (folds != fold, folds == fold)
+            for fold in range(_FOLDS if everything else min(wanted, _FOLDS))
+        ]
     splits = []
-    for tested in (own[units.of_document] for own in tests):
-        train, test = np.flatnonzero(~tested), np.flatnonzero(tested)
+    for trained, tested in tests:
+        train, test = np.flatnonzero(trained), np.flatnonzero(tested)
         if not everything:  # The corpus is shuffled, so its start is a fair sample.
             train = train[: np.searchsorted(np.cumsum(lengths[train]), _MOST_CHARACTERS) + 1]
             test = test[

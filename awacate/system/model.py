@@ -180,7 +180,9 @@ class Model:
         thresholds = None if min_precision is None else self.thresholds(min_precision)
         if thresholds and np.inf in thresholds.values():
             where = [
-                code or "any language" for code, least in thresholds.items() if least == np.inf
+                code or ("other languages" if len(thresholds) > 1 else "any language")
+                for code, least in reversed(thresholds.items())
+                if least == np.inf
             ]
             hooks.notice(
                 f"The training corpus is too small, or too hard, to promise a precision of "

@@ -60,12 +60,9 @@ def reading(path: Path) -> Iterator[tuple[Settings, dict[str, Any], State]]:
             manifest = _manifest(path, archive)
             if allowed := given_budget():
                 allowed.require(path.stat().st_size * 3 // 2 + _WORKING_SPACE, f"using {path}")
-            with without_files():
-                settings = Settings.from_table(manifest["config"])
+            settings = _settings(path, manifest)
             state = restore(json.loads(archive.read(_STATE)), _array_reader(archive))
         yield settings, manifest, state
-    except ConfigError as error:
-        raise ModelError(f"{path} has a setting that cannot be used here: {error}") from error
     except AwacateError:
         raise
     except (
@@ -109,6 +106,14 @@ def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
             f"reads version {FORMAT}. Upgrade Awacate."
         )
     return manifest
+
+
+def _settings(path: Path, manifest: dict[str, Any]) -> Settings:
+    try:
+        with without_files():
+            return Settings.from_table(manifest["config"])
+    except ConfigError as error:
+        raise ModelError(f"{path} has a setting that cannot be used here: {error}") from error
 
 
 def _array_reader(archive: zipfile.ZipFile) -> Callable[[int], Any]:

@@ -43,3 +43,14 @@ def test_csv_keeps_the_inputs_columns_and_opens_in_excel(run, model_file, tmp_pa
         "sport",
     ]
     assert len(row["runners_up"].split()) == 2
+
+
+def test_csv_loses_no_column_of_several_inputs(run, model_file, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"ref": "r", "id": 10, "text": "gol", "more": {"a": null}}')
+    (tmp_path / "b.csv").write_text("ref,Body\ns,lluvia\n")
+    written = run(
+        "classify", model_file, "a.jsonl", "b.csv", "--format", "csv", "--id-field", "ref"
+    )
+    rows = csv.DictReader(written.stdout[1:].splitlines())
+    found = [[row[name] for name in ("id", "input_id", "text", "more")] for row in rows]
+    assert found == [["r", "10", "gol", '{"a": null}'], ["s", "", "lluvia", ""]]

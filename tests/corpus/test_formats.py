@@ -232,3 +232,22 @@ def test_a_document_over_the_limit_is_refused(write, tmp_path, name, monkeypatch
 def test_too_many_labels_are_refused():
     with pytest.raises(CorpusError, match="limit is 20,000"):
         awacate.CategorisationSystem().train(["a"] * 20_001, range(20_001))
+
+
+def test_a_file_beside_an_archives_top_folder_is_no_label(write):
+    path = write("a.zip", as_zip({"LICENSE": "x", "news/a/1.txt": "y", "news/b/2.txt": "z"}))
+    assert pairs(read_corpus(path)) == [("x",), ("y", "a"), ("z", "b")]
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ("text", "label"), ("x", "a"), ("y", None):
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "a.xlsx")
+    assert pairs(read_corpus(tmp_path / "a.xlsx")) == [("x", "a"), ("y", "a")]
+
+
+def test_a_map_entry_that_matches_nothing_is_named(write, told):
+    read_corpus(write("a.csv", as_table(ROWS, ",")), label_map={"sprot": "games"})
+    assert told.mention("'sprot'", "no document")

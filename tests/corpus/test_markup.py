@@ -159,3 +159,36 @@ def test_raw_downloads_score_as_their_prepared_forms(corpora, task, train, test)
     prepared = score([corpora / task / "train.jsonl"], [corpora / task / "test.jsonl"])
     print(f"{task}: raw {raw:.2%}, prepared {prepared:.2%}")
     assert abs(raw - prepared) < 0.01
+
+
+STORY = "<{0}><topic>a</topic><body>x</body></{0}>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<all>{STORY.format('article') * 2}{STORY.format('brief')}</all>",
+        f"<all><categories><c>a</c><c>b</c></categories><l>{STORY.format('doc') * 3}</l></all>",
+        f"<all><day><category>b</category>{STORY.format('article') * 3}</day></all>",
+        "<d><category><id>7</id><name>a</name></category><text>x</text></d>" * 3,
+        "<d><category id='7' name='a'/><author><title>Dr</title></author><text>x</text></d>" * 3,
+        "<d xmlns:i='urn:i'><topic i:nil='true'/><topic>a</topic><text>x</text></d>" * 3,
+        "<feed xmlns:m='urn:m'>"
+        + "<entry><category term='a'/><m:content>y</m:content><summary>x</summary></entry>" * 3
+        + "</feed>",
+    ],
+    ids=range(7),
+)
+def test_what_lies_around_a_document_is_not_taken_for_it(write, content):
+    assert summary(read_corpus(write("a.xml", content))) == [(None, "x", ("a",))] * 3
+
+
+def test_paragraphs_beside_a_text_element_are_kept(write):
+    assert read_corpus(write("a.xml", "<d label='a'><text>x</text><p>y</p></d>"))[0].text == "x\ny"
+
+
+def test_a_field_may_come_long_after_its_document(write):
+    content = f"<part>{'<doc><body>some text</body></doc>' * 40_000}<name>a</name></part>"
+    assert {d.labels for d in read_corpus(write("a.xml", content), label_field="../name")} == {
+        ("a",)
+    }

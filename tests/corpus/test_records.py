@@ -135,7 +135,7 @@ def test_label_separator(write, notices):
     [
         ('{"text": "cut', "this is not valid JSON"),
         ('{"text": "a"} {"text": "b"}', r"this is not valid JSON \(Extra data at column 15"),
-        ("[" * 100_000, "this starts a JSON array"),
+        ("[" * 100_000, r"this is not valid JSON \(nested too deeply"),
         ('"just a text"', "'just a text' is not a record"),
         ("null", "None is not a record"),
         ('{"label": "a"}', "there is no 'text' here"),

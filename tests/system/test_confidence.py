@@ -190,3 +190,19 @@ def test_a_baseline_stops_a_worse_model_or_one_that_lost_labels(
     renamed = fast.train(awacate.read_corpus(news_file, label_map={"sport": "games"}))
     check = awacate.check_against(awacate.load(model_file), renamed, news)
     assert (check.passed, check.old.accuracy) == (True, 1)
+
+
+@pytest.mark.parametrize("new", [60, 130])
+def test_a_new_section_does_not_spoil_a_dated_rehearsal(new):
+    documents = noisy(600, 0, clarity=0.8)
+    for number in range(new):
+        documents.insert(len(documents) - number % 40, Document(f"fresh words {number}", ("new",)))
+    start = datetime(2020, 1, 1, tzinfo=UTC)
+    dated = [attrs.evolve(d, date=start + timedelta(days=n)) for n, d in enumerate(documents)]
+    assert awacate.estimate(calibrated().train(dated)).accuracy > 0.95
+
+
+def test_only_the_start_of_a_huge_text_is_explained(model):
+    (found,) = model.classify(["goles " * 20_000 + "equipo"], explain=True)
+    assert [reason.word for reason in found.explanations[0].words][:1] == ["goles"]
+    assert max(end for r in found.explanations[0].words for _, end in r.positions) <= 100_000

@@ -7,6 +7,7 @@ from .text import Element, text_of
 
 Fields = dict[str, Any]
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_ATOM = "{http://www.w3.org/2005/Atom}"
 _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
 _TOPIC_TYPES = (None, "cpnat:abstract")
 """The other subjects of NewsML-G2 are people, places, teams and events."""
@@ -61,8 +62,8 @@ def _rss(item: Element) -> Fields:
 def _atom(entry: Element) -> Fields:
     return {
         "id": _text(entry, "{*}id"),
-        "title": _text(entry, "title", "{*}title"),
-        "text": _text(entry, "content", "{*}content", "{*}summary"),
+        "title": _text(entry, "title", f"{_ATOM}title"),
+        "text": _text(entry, "content", f"{_ATOM}content", "summary", f"{_ATOM}summary"),
         "labels": [c.get("label") or c.get("term") for c in entry.findall("{*}category")] or None,
         "language": entry.get(_LANGUAGE),
         "date": _text(entry, "{*}published", "{*}updated"),

@@ -1,6 +1,7 @@
 """Makes sense of XML in a schema of its own: which element is a document, and its fields."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from ..fields import simplified, usual_role
@@ -8,10 +9,34 @@ from .text import Element, local_name, text_of
 
 _PARAGRAPHS = {"p", "para", "paragraph", "parrafo", "div", "li", "s", "seg", "line", "section"}
 _METADATA = {"label", "id", "date", "language", "group"}
+_HEADS = {"head", "header", "meta", "metadata", "info", "main", "cabecera", "datos"}
+_NAMES = ("name", "nombre", "label", "term", "title", "value")
 _BODIES = frozenset(["text", "body", "content", "texto", "cuerpo", "contenido"])
 
 
-def record_name(root: Element) -> str:
+def record_names(root: Element) -> list[str]:
+    """What the elements that are documents are called."""
+    holders = list(_holders_of_a_body(root))
+    if any(map(_has_label, holders)) or len({holder.getparent() for holder in holders}) < len(
+        holders
+    ):
+        return list(dict.fromkeys(map(local_name, holders)))
+    return [_likeliest_name(root)]
+
+
+def _holders_of_a_body(root: Element) -> Iterator[Element]:
+    """The outermost elements that have a child such as `<body>`."""
+    waiting = list(root)
+    while waiting:
+        node = waiting.pop()
+        bodies = [child for child in node if simplified(local_name(child)) in _BODIES]
+        if bodies and not any(_has_label(inner) for body in bodies for inner in [body, *body]):
+            yield from [node] * (simplified(local_name(node)) not in _PARAGRAPHS)
+        else:
+            waiting += node
+
+
+def _likeliest_name(root: Element) -> str:
     """The element that repeats and holds the text, or else the one that is the whole article."""
     node, whole, alone = root, root, True
     while len(node) and not _has_label(node):
@@ -50,16 +75,27 @@ def fields_of(record: Element) -> dict[str, Any]:
     for name, value in (item for group in groups for item in _own_fields(group)):
         fields.setdefault(name, value)
     own_text = "\n".join(filter(None, (part and part.strip() for part in paragraphs)))
-    if own_text and not any(simplified(name) in _BODIES for name in fields):
-        fields["text"] = own_text
+    if own_text:
+        body = next((name for name in fields if simplified(name) in _BODIES), "text")
+        fields[body] = "\n".join(filter(None, [fields.get(body), own_text]))
     return fields
 
 
 def labels_of(element: Element) -> list[str]:
     """`<topic>a</topic>`, `<topics><d>a</d><d>b</d></topics>` or `<topic name="a"/>`."""
-    leaves = [node for node in element.iter() if not len(node)]
-    values = (text_of(leaf) or next(iter(leaf.values()), "") for leaf in leaves)
-    return list(filter(None, values))
+    labels, waiting = [], [element]
+    while waiting:
+        node = waiting.pop(0)
+        parts = {local_name(child).lower(): child for child in node}
+        name = next((parts[key] for key in _NAMES if key in parts), None)
+        if name is not None and len(parts) == len(node):  # Beside its name there may be an id.
+            labels.append(text_of(name))
+        elif len(node):
+            waiting += node
+        else:
+            plain = (value for key, value in node.items() if "}" not in key)
+            labels.append(text_of(node) or next(filter(None, [*map(node.get, _NAMES), *plain]), ""))
+    return list(filter(None, labels))
 
 
 def _own_fields(group: Element) -> list[tuple[str, Any]]:
@@ -68,7 +104,7 @@ def _own_fields(group: Element) -> list[tuple[str, Any]]:
         name = local_name(child)
         if usual_role(name) == "label":
             found.setdefault(name, []).extend(labels_of(child))
-        elif usual_role(name):
+        elif usual_role(name) and local_name(group).lower() in _HEADS:  # Not an author's id.
             found.setdefault(name, text_of(child))
     return list(found.items())
 

@@ -19,6 +19,7 @@ from .text import Element, local_name, text_of
 
 _NAME = re.compile(r"[\w.-]+")
 _PLAIN_PATH = re.compile(r"(\.?//?)?([\w.-]+/)*([\w.-]+)")
+_OUTWARDS = re.compile(r"^/|\.\.|ancestor|parent::|following|preceding")
 _PATIENCE = 200
 """Documents without a match after which a field's XPath is taken to be wrong."""
 
@@ -60,18 +61,24 @@ def _documents(source: Source) -> tuple[Iterator[Element], Callable[[Element], n
     name, fields_of = next(filter(None, map(news.FORMATS.get, tops)), (None, None))
     if name and next(root.iter(f"{{*}}{name}"), None) is None:
         name, fields_of = None, None  # A root that only happens to be called `feed`.
-    if (path := source.options.record) and not _PLAIN_PATH.fullmatch(path):
-        # A condition may look anywhere, so it needs the whole tree.
-        whole = stream.tree(chain(opening, blocks), source)
-        found = _evaluate(whole, _anchored(path), source)
-        return _placed(filter(etree.iselement, found), path, source), fields_of or schema.fields_of
     if not len(root):
         return iter(()), schema.fields_of
-    steps = re.findall(_NAME, path.lstrip(".")) if path else [name or schema.record_name(root)]
-    elements = stream.elements(chain(opening, blocks), [f"{{*}}{steps[-1]}"], source)
-    within = (element for element in elements if _is_under(element, steps[:-1]))
-    reading = fields_of if fields_of and steps[-1] == name else schema.fields_of
-    return _placed(within, "/".join(steps), source), reading
+    path = source.options.record
+    steps = re.findall(_NAME, path.lstrip(".")) if path else []
+    names = steps[-1:] or ([name] if name else schema.record_names(root))
+    paths = [path for given in source.options.named_fields.values() for path in given]
+    is_plain = not path or _PLAIN_PATH.fullmatch(path)
+    if is_plain and not any(_OUTWARDS.search(_within(one, names[0])) for one in paths):
+        found = stream.elements(chain(opening, blocks), [f"{{*}}{one}" for one in names], source)
+        elements = (element for element in found if _is_under(element, steps[:-1]))
+    else:  # A condition, or a field outside its document, may look anywhere in the tree.
+        whole = stream.tree(chain(opening, blocks), source)
+        anchored = (
+            _anchored(path) if path else "|".join(f"//*[local-name()='{one}']" for one in names)
+        )
+        elements = (one for one in _evaluate(whole, anchored, source) if etree.iselement(one))
+    reading = fields_of if fields_of and (names == [name] or not is_plain) else schema.fields_of
+    return _placed(elements, path or ", ".join(names), source), reading
 
 
 def _placed(elements: Iterator[Element], path: str, source: Source) -> Iterator[Element]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from awacate.components import hooks
 from awacate.corpus import Document
-from awacate.system.explanation import Explanation
+from awacate.system.explanation import Reason
 from awacate.system.model import Model
 
 from ..evaluate import evaluate, to_test
@@ -84,27 +84,27 @@ def _mistakes(
     mistakes = []
     for score, number, label in sorted(wrong, reverse=True)[:_MOST_MISTAKES]:
         (found,) = model.classify([documents[number]], explain=True)
-        explanation = next(one for one in found.explanations or () if one.label == label)
+        words = [r for one in found.explanations or () if one.label == label for r in one.words]
         mistakes.append(
             {
                 "outcome": outcomes[number],
                 "label": label,
                 "score": f"{score:.1%}" if model.gives_probabilities else f"score {score:.2f}",
-                "pieces": _marked(hooks.as_read([documents[number]])[0].content, explanation),
+                "pieces": _marked(hooks.as_read([documents[number]])[0].content, words),
             }
         )
     return mistakes
 
 
-def _marked(text: str, explanation: Explanation) -> list[tuple[str, float]]:
+def _marked(text: str, words: list[Reason]) -> list[tuple[str, float]]:
     """The stretch of the text with the strongest word, in pieces, each with its share of that."""
-    strongest = max(explanation.words, key=lambda reason: abs(reason.weight), default=None)
+    strongest = max(words, key=lambda reason: abs(reason.weight), default=None)
     first = strongest.positions[0][0] if strongest else 0
     at = 0 if first < _EXCERPT - 50 else text.find(" ", first - _EXCERPT // 2, first) + 1 or first
     stop, pieces = at + _EXCERPT, [("… ", 0.0)] * (at > 0)
     shares = [
         (place, r.weight / abs(strongest.weight))
-        for r in explanation.words
+        for r in words
         for place in r.positions
         if strongest
     ]
