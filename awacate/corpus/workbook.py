@@ -88,12 +88,21 @@ def _choose(sheets: dict[str, Any], source: Source) -> tuple[Any, Layout]:
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in _merged_ranges(sheet):
         for row in rows[top + 1 : bottom + 1]:  # A cell that is merged downwards is in each row.
             if column < len(row) and any(row):
                 row[column] = rows[top][column]
     for row in rows:
         yield [cell if type(cell) is str else _as_shown(cell) for cell in row]
+
+
+def _merged_ranges(sheet: Any) -> Any:
+    import python_calamine as calamine
+
+    try:
+        return sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:  # OpenDocument.
+        return []
 
 
 def _as_shown(cell: Any) -> str:

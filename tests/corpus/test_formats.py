@@ -248,6 +248,17 @@ def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
     assert pairs(read_corpus(tmp_path / "a.xlsx")) == [("x", "a"), ("y", "a")]
 
 
+def test_an_opendocument_spreadsheet(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    row = f"<table:table-row>{cell * 2}</table:table-row>"
+    rows = (row * 2).format("text", "label", "x", "a")
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
+    assert pairs(read_corpus(tmp_path / "a.ods")) == [("x", "a")]
+
+
 def test_a_map_entry_that_matches_nothing_is_named(write, told):
     read_corpus(write("a.csv", as_table(ROWS, ",")), label_map={"sprot": "games"})
     assert told.mention("'sprot'", "no document")
