@@ -73,7 +73,7 @@ def compare(
     import tomli_w
 
     import awacate
-    from awacate.components.files import check_writable, write_whole
+    from awacate.runtime.files import check_writable, write_whole
 
     if (evaluator and tests) or (as_json and as_csv):
         both = "--json or --csv" if as_json and as_csv else "--evaluator or --test"
@@ -116,7 +116,7 @@ def compare(
 
 
 def _grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
-    from awacate.system.config import parse_value
+    from awacate.system.config.sources import parse_value
 
     grid: dict[str, list[Any]] = {}
     for setting in settings:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from awacate.components.errors import counted, few
+from awacate.errors import counted, few
 
 from .options import json_option, label_map_option, reading_options, report_option, resource_options
 from .terminal import percent, printable, table
@@ -50,7 +50,7 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled documents that it was not trained on."""
     import awacate
-    from awacate.components.files import check_writable
+    from awacate.runtime.files import check_writable
 
     if report:
         check_writable(report, [*corpora, str(model_file), str(baseline)])

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from awacate.components.errors import counted, few
+from awacate.errors import counted, few
 
 from .options import json_option, label_map_option, reading_options, resource_options
 from .terminal import percent, printable, shortened, table
@@ -25,7 +25,7 @@ _MOST_ROWS = 100
 def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: Any) -> None:
     """Show what a model holds, or what was understood of a corpus and needs attention."""
     import awacate
-    from awacate.system.model_file import is_model
+    from awacate.system.model.file import is_model
 
     first = Path(sources[0])
     if first.is_file() and (is_model(first) or first.suffix == ".awacate"):
@@ -97,7 +97,7 @@ def _suspects(found: dict[str, Any]) -> str:
 def _read(sources: tuple[str, ...], reading: dict[str, Any]) -> Any:
     from awacate import read_corpus
     from awacate.components import hooks
-    from awacate.components.errors import NoLabelsError
+    from awacate.errors import NoLabelsError
 
     try:
         return read_corpus(*sources, **reading)

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from awacate.components.errors import AwacateError
+from awacate.errors import AwacateError
 
 from .classify import classify, identify
 from .compare import compare
@@ -21,6 +21,7 @@ from .inspect import inspect
 from .new_plugin import new_plugin
 from .serve import serve
 from .train import train
+from .wording import for_command_line
 
 
 class Commands(click.Group):
@@ -43,7 +44,7 @@ class Commands(click.Group):
 
 def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) -> None:
     for file in files:
-        from awacate.components.loose import load_file
+        from awacate.components.single_file import load_file
 
         load_file(file)
 
@@ -118,6 +119,6 @@ def _run() -> int:
     except BrokenPipeError:  # As in `awacate classify ... | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (AwacateError, OSError) as error:
-        click.echo(f"Error: {printable(str(error))}", err=True)
+        click.echo(f"Error: {printable(for_command_line(str(error)))}", err=True)
         return 2
     return 0

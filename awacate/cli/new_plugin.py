@@ -6,7 +6,7 @@ from string import Template
 
 import click
 
-from awacate.components.errors import PluginError
+from awacate.errors import PluginError
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _KINDS = sorted(path.name.partition(".")[0] for path in _TEMPLATES.glob("*.class.txt"))

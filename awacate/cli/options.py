@@ -75,7 +75,7 @@ def resource_options(command: F) -> F:
         **rest: Any,
     ) -> None:
         from awacate import using_executor, using_jobs, using_memory
-        from awacate.components.memory import share_one_heap
+        from awacate.runtime.memory import share_one_heap
 
         share_one_heap()
         if scheduler and not executor:

@@ -8,6 +8,7 @@ from typing import Any
 from awacate.components import hooks
 
 from .terminal import printable, tell
+from .wording import for_command_line
 
 
 class Notices:
@@ -20,7 +21,7 @@ class Notices:
     def awacate_notice(self, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
-            self._show(message)
+            self._show(for_command_line(message))
 
     def _show(self, message: str) -> None:
         tell(message)

@@ -9,9 +9,9 @@ import click
 import msgspec
 
 from awacate.components import hooks
-from awacate.components.errors import few
 from awacate.corpus import Document
-from awacate.corpus.fields import usual_role
+from awacate.corpus.records.fields import usual_role
+from awacate.errors import few
 
 from .spreadsheet import csv_lines
 from .terminal import shortened, table

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from awacate.components.errors import AwacateError
+from awacate.errors import AwacateError
 
 from .terminal import tell
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from awacate.components.errors import AwacateError, counted
+from awacate.errors import AwacateError, counted
 
 from .inspect import describe_source, outlook
 from .options import label_map_option, reading_options, resource_options, set_option
@@ -37,9 +37,9 @@ def train(
 
     from awacate import CategorisationSystem, read_corpus, using_memory
     from awacate.components import hooks
-    from awacate.components.files import check_writable
-    from awacate.evaluation.inspection import findings
     from awacate.identifiers import pretrained
+    from awacate.inspection.corpus import findings
+    from awacate.runtime.files import check_writable
 
     check_writable(output, [*corpora, config, str(reading["label_map"])])
     if output.exists() and output.suffix.lower() in _DATA_SUFFIXES:

@@ -1,1 +1,1 @@
-"""What every stage stands on: components, their options and registry, hooks and errors."""
+"""What a plugin is: components, their options, their registry, and hooks."""

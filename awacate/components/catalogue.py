@@ -8,8 +8,9 @@ from typing import Any
 
 import attrs
 
+from awacate.errors import AwacateError, ConfigError, suggest
+
 from . import hooks, registry
-from .errors import AwacateError, ConfigError, suggest
 from .options import SCALARS, WordList, describe, hints, options_of
 
 HOOKS = "hooks"

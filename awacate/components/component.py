@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 
 import attrs
 
+from awacate.errors import PluginError
+
 from . import registry
-from .errors import PluginError
 from .options import checked_options, options_of
 
 State = dict[str, Any]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import click
 
     from awacate.corpus import Document
-    from awacate.system.prediction import Prediction
+    from awacate.system.model.prediction import Prediction
 
 hookimpl = pluggy.HookimplMarker("awacate")
 _hookspec = pluggy.HookspecMarker("awacate")

@@ -17,9 +17,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import attrs
 
+from awacate.encoding import decode
+from awacate.errors import ConfigError, suggest
+
 from . import registry
-from .encoding import decode
-from .errors import ConfigError, suggest
 
 if TYPE_CHECKING:
     from .component import Component

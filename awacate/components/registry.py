@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 import attrs
 
-from .errors import ConfigError, PluginError, suggest
+from awacate.errors import ConfigError, PluginError, suggest
 
 if TYPE_CHECKING:
     from .component import Component

@@ -1,15 +1,15 @@
 """Documents, and the readers that get them out of files, folders, pipes and Python objects."""
 
 from .document import UNDETERMINED, Document
-from .label_map import relabelled
+from .io.source import Source
+from .label_map import label_map_of, relabelled
 from .languages import language_code
 from .objects import as_documents
 from .options import ReadOptions
-from .reader import Reader
+from .readers.base import Reader
 from .reading import Corpus, read_corpus, stream_documents
-from .source import Source
+from .records.values import label_key
 from .stored import Contents
-from .values import label_key
 
 __all__ = [
     "UNDETERMINED",
@@ -21,6 +21,7 @@ __all__ = [
     "Source",
     "as_documents",
     "label_key",
+    "label_map_of",
     "language_code",
     "read_corpus",
     "relabelled",

@@ -9,6 +9,19 @@ import attrs
 UNDETERMINED = "und"
 
 
+@attrs.frozen(eq=False)
+class History:
+    """What has been done to a document since it was read, so that nothing is done twice."""
+
+    label_map: dict[str, str] | None = None
+    """The map that its labels have been through."""
+    hooks: Mapping[str, bool] = attrs.Factory(dict)
+    """The plugins whose `awacate_documents_read` has seen it, and whether each changed it."""
+
+
+_NO_HISTORY = History()
+
+
 def _as_tuple(labels: str | Iterable[str] | None) -> tuple[str, ...] | None:
     if labels is None or type(labels) is tuple:
         return labels
@@ -20,11 +33,11 @@ def _as_tuple(labels: str | Iterable[str] | None) -> tuple[str, ...] | None:
 # Converting on assignment too would make every document three times as slow to create.
 @attrs.define(on_setattr=attrs.setters.NO_OP, weakref_slot=False)
 class Document:
-    """Only `title` and `text` are learnt from.
+    """A text, with its labels and metadata.
 
     `labels` is `None` when nobody has labelled the document, and `()` when it is known to belong
     under no category. No split parts the documents of one `group`. `fields` is the record that
-    the document was read from, and is carried along unread.
+    the document was read from.
     """
 
     text: str
@@ -35,6 +48,7 @@ class Document:
     date: datetime | None = None
     group: str | None = None
     fields: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
+    history: History = attrs.field(default=_NO_HISTORY, eq=False, repr=False)
 
     @property
     def length(self) -> int:

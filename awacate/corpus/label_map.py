@@ -10,12 +10,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from awacate.components.encoding import decode
-from awacate.components.errors import CorpusError
+import attrs
 
-from .document import Document
-from .source import unreadable
-from .values import label_key, to_name
+from awacate.encoding import decode
+from awacate.errors import CorpusError
+
+from .document import Document, History
+from .io.source import unreadable
+from .records.values import label_key, to_name
 
 LabelMap = dict[str, str]
 """From an old label's key to its new name, or to "" to drop it."""
@@ -46,11 +48,24 @@ def relabelled(
         names = (label_map.get(label_key(label), label) for label in labels)
         return tuple(dict.fromkeys(filter(None, names))) or None
 
-    if label_map:
-        documents = documents if in_place else list(map(copy, documents))
-        for document in documents:
+    @cache
+    def continued(history: History) -> History:
+        earlier = (history.label_map or {}).items()
+        both = label_map | {old: label_map.get(label_key(new), new) for old, new in earlier}
+        return attrs.evolve(history, label_map=both)
+
+    documents = documents if in_place else list(map(copy, documents))
+    for document in documents:
+        if document.history.label_map != label_map:
             document.labels = document.labels and mapped(document.labels)
+            document.history = continued(document.history)
     return documents
+
+
+def label_map_of(documents: Iterable[Document]) -> LabelMap:
+    """The maps that these documents have been through, as one."""
+    histories = dict.fromkeys(document.history for document in documents)
+    return {old: new for one in histories for old, new in (one.label_map or {}).items()}
 
 
 def _pairs(path: Path) -> Iterable[tuple[Any, Any]]:

@@ -1,6 +1,6 @@
 """How much is too much. Each limit is far above real use."""
 
-from awacate.components.errors import CorpusError
+from awacate.errors import CorpusError
 
 MOST_DOCUMENT_BYTES = 200_000_000
 MOST_LABELS = 20_000

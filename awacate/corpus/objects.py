@@ -9,15 +9,15 @@ from typing import Any
 
 import attrs
 
-from awacate.components.errors import CorpusError, counted
+from awacate.errors import CorpusError, counted
 
-from .dates import to_date
 from .document import Document
 from .limits import MOST_DOCUMENT_BYTES, too_large
 from .options import ReadOptions
-from .reader import Record
-from .records import DocumentMaker
-from .values import is_missing, to_labels, to_language, to_text, to_title
+from .readers.base import Record
+from .records.dates import to_date
+from .records.maker import DocumentMaker
+from .records.values import is_missing, to_labels, to_language, to_text, to_title
 
 _NO_OPTIONS = ReadOptions()
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from awacate.components.errors import CorpusError, suggest
+from awacate.errors import CorpusError, suggest
 
 
 def _field(name: str | int | None) -> str | None:

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from operator import itemgetter, length_hint
 from os import PathLike
 from typing import Any
@@ -10,21 +11,21 @@ from typing import Any
 import attrs
 
 from awacate.components import hooks
-from awacate.components.errors import AwacateError, CorpusError, few
-from awacate.components.memory import using_memory
-from awacate.components.spill import SpillFile, is_short
+from awacate.errors import AwacateError, CorpusError, few
+from awacate.runtime.memory import using_memory
+from awacate.runtime.spill import SpillFile, is_short
 
-from .batches import batches, live_batches
 from .document import Document
-from .formats import reader_for
-from .label_map import LabelMap, read_label_map, relabelled
+from .io.batches import batches, live_batches
+from .io.source import STANDARD_INPUT, Location, Source
+from .label_map import read_label_map, relabelled
 from .objects import as_documents
 from .options import ReadOptions
-from .reader import Record
-from .records import DocumentMaker, as_dicts
-from .source import STANDARD_INPUT, Location, Source
+from .readers.base import Record
+from .readers.formats import reader_for
+from .records.maker import DocumentMaker, as_dicts
+from .records.values import label_key
 from .stored import StoredDocument
-from .values import label_key
 
 _STORED_AT_ONCE = 1000
 _UNPACKED_SIZE = 12
@@ -48,8 +49,6 @@ class Corpus(list[Document]):
     """A list of documents that knows how it was read."""
 
     parts: Sequence[Part] = ()
-    label_map: LabelMap | None = None
-    """The map that its labels have been through. A model trained on it keeps that."""
 
 
 def read_corpus(
@@ -59,7 +58,7 @@ def read_corpus(
     if not sources:
         raise CorpusError("there is no corpus to read. Give a file, a folder or '-'.")
     corpus, reading, parts = Corpus(), ReadOptions.from_keywords(options), []
-    corpus.label_map = None if label_map is None else read_label_map(label_map)
+    label_map = None if label_map is None else read_label_map(label_map)
     paths = [given for given in sources if not _holds_documents(given)]
     opened = iter(_sources(paths, reading, labelled))
     spill = None
@@ -67,7 +66,8 @@ def read_corpus(
         for given in sources:
             before = len(corpus)
             if _holds_documents(given):
-                corpus += as_documents(given, options=reading)
+                found = as_documents(given, options=reading)
+                corpus += found if label_map is None else map(copy, found)
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
@@ -87,11 +87,11 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
-    if corpus.label_map:
-        found = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
-        if unused := [old for old in corpus.label_map if old not in found]:
+    if label_map is not None:
+        known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
+        if unused := [old for old in label_map if old not in known]:
             hooks.notice(f"The label map names {few(unused)}, which no document has.")
-    relabelled(corpus, corpus.label_map or {}, in_place=True)
+        relabelled(corpus, label_map, in_place=True)
     if not reading.label_separator:
         _notice_joined_labels(corpus)
     return corpus

@@ -1,44 +1,49 @@
 """Documents whose texts wait on disk, and a view of texts that holds none of them."""
 
-from collections.abc import Iterator, Sequence
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, overload
 
 import attrs
 
-from awacate.components.spill import SpillFile
+from awacate.runtime.spill import SpillFile
 
 from .document import Document
 
 _KEPT = [field.name for field in attrs.fields(Document) if field.name not in ("text", "fields")]
-_NO_FIELDS: dict[str, Any] = {}
 
 
 class StoredDocument(Document):
-    """Its text is read when it is asked for. Its record's other fields are not kept."""
+    """Its text and its fields are read from disk when they are asked for."""
 
     __slots__ = ("_file", "_length", "_size", "_start")
+    _file: SpillFile
+    _length: int
+    _size: int
+    _start: int
 
     @classmethod
     def of(cls, documents: Sequence[Document], file: SpillFile) -> Iterator[Document]:
-        encoded = [document.text.encode(errors="surrogatepass") for document in documents]
-        start = file.append(b"".join(encoded))
-        for document, data in zip(documents, encoded, strict=True):
+        # The text is usually one of the fields too, and pickle writes such an object once.
+        pickled = [pickle.dumps((document.text, document.fields)) for document in documents]
+        start = file.append(b"".join(pickled))
+        for document, data in zip(documents, pickled, strict=True):
             stored = cls.__new__(cls)
             for name in _KEPT:
                 setattr(stored, name, getattr(document, name))
-            stored.fields = _NO_FIELDS
-            stored._place(file, start, len(data), len(document.text))
+            stored._file, stored._start = file, start
+            stored._size, stored._length = len(data), len(document.text)
             start += len(data)
             yield stored
 
-    def _place(self, file: SpillFile, start: int, size: int, length: int) -> None:
-        self._file, self._start, self._size, self._length = file, start, size, length
-
     @property
     def text(self) -> str:  # type: ignore[override]
-        data = bytearray(self._size)
-        self._file.read_into(self._start, data)
-        return data.decode(errors="surrogatepass")
+        return self._read()[0]
+
+    @property
+    def fields(self) -> Mapping[str, Any]:  # type: ignore[override]
+        return self._read()[1]
 
     @property
     def length(self) -> int:
@@ -46,7 +51,14 @@ class StoredDocument(Document):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy, or one sent to another process, is an ordinary document."""
-        return Document, (self.text, *(getattr(self, name) for name in _KEPT))
+        text, fields = self._read()
+        return partial(Document, fields=fields, **{n: getattr(self, n) for n in _KEPT}), (text,)
+
+    def _read(self) -> tuple[str, Mapping[str, Any]]:
+        data = bytearray(self._size)
+        self._file.read_into(self._start, data)
+        text, fields = pickle.loads(data)
+        return text, fields
 
 
 class Contents(Sequence[str]):

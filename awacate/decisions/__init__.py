@@ -1,12 +1,5 @@
 """Decisions turn scores into labels."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from awacate.components.lazy import lazy_exports
-
-if TYPE_CHECKING:
-    from .base import Decision as Decision
-    from .calibrated import Calibrated as Calibrated
-    from .threshold import Threshold as Threshold
-else:
-    __getattr__ = lazy_exports(__file__, __name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -26,14 +26,14 @@ _TINY = 1e-9
 class Calibrated(Decision, name="calibrated"):
     """Turns any learner's scores into probabilities, by how it did on held-out documents.
 
-    With one label to a document: a softmax, whose top chance is then corrected for each language.
+    With one label to a document: a softmax, whose top probability is corrected for each language.
     With many: one sigmoid for all labels, which allows for their rarity and their rivals.
     """
 
     needs_held_out: ClassVar[bool] = True
 
     above: float = option(
-        0.45, "With many labels: the chance at which a common label applies.", above=0, below=1
+        0.45, "With many labels: the probability at which a common label applies.", above=0, below=1
     )
     rare_above: float = option(0.15, "The same for the rarest labels.", above=0, below=1)
 
@@ -46,13 +46,13 @@ class Calibrated(Decision, name="calibrated"):
     def rescale(self, scores: Array, languages: Sequence[str], state: State) -> Array:
         if "rarity" in state:
             return sigmoid(_pair_features(scores, state["rarity"]) @ state["w"])
-        chances = softmax(state["factor"] * scores)
+        probabilities = softmax(state["factor"] * scores)
         if not len(state["w"]):
-            return chances
-        top = chances.argmax(axis=1)
+            return probabilities
+        top = probabilities.argmax(axis=1)
         documents = np.arange(len(top))
         sure = sigmoid(
-            _top_features(chances[documents, top], languages, state["languages"]) @ state["w"]
+            _top_features(probabilities[documents, top], languages, state["languages"]) @ state["w"]
         )
         others = np.array(scores)
         others[documents, top] = -np.inf
@@ -60,9 +60,9 @@ class Calibrated(Decision, name="calibrated"):
         # The top label must stay on top, and has it all where it has no rival.
         rival = others.max(axis=1)
         sure = np.where(rival > 0, np.maximum(sure, rival / (1 + rival) + 1e-5), 1)
-        chances = others * (1 - sure[:, None])
-        chances[documents, top] = sure
-        return np.asarray(chances)
+        probabilities = others * (1 - sure[:, None])
+        probabilities[documents, top] = sure
+        return np.asarray(probabilities)
 
     def choose(self, scores: Array, state: State) -> Array:
         return np.asarray(scores > self.above + (self.rare_above - self.above) * state["rarity"])
@@ -73,11 +73,11 @@ def _fit_single(held_out: HeldOut | None) -> State:
         return {"factor": _MARGIN_TO_LOGIT, "w": np.empty(0)}
     y, languages = held_out.labels.indices, sorted(set(held_out.languages))
     factor, _ = fit_temperature(held_out.scores, y)
-    chances = softmax(factor * held_out.scores)
-    features = _top_features(chances.max(axis=1), held_out.languages, languages)
+    probabilities = softmax(factor * held_out.scores)
+    features = _top_features(probabilities.max(axis=1), held_out.languages, languages)
     prior, pull = np.zeros(features.shape[1]), np.full(features.shape[1], _LANGUAGE_PULL)
     prior[1], pull[:3] = 1, (1, 4, 4)
-    w = fit_logistic(features, chances.argmax(axis=1) == y, prior, pull)
+    w = fit_logistic(features, probabilities.argmax(axis=1) == y, prior, pull)
     return {"factor": factor, "languages": languages, "w": w}
 
 

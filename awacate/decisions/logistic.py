@@ -12,10 +12,10 @@ def sigmoid(values: Array) -> Array:
 
 
 def softmax(scores: Array) -> Array:
-    """Of each row. Minus infinity has no chance, and a row of nothing else has none at all."""
+    """Of each row. Minus infinity has no probability, and a row of nothing else has none at all."""
     best = scores.max(axis=1, keepdims=True)
-    chances = np.exp(scores - np.where(np.isfinite(best), best, 0), dtype=float)
-    return np.asarray(chances / np.maximum(chances.sum(axis=1, keepdims=True), 1))
+    probabilities = np.exp(scores - np.where(np.isfinite(best), best, 0), dtype=float)
+    return np.asarray(probabilities / np.maximum(probabilities.sum(axis=1, keepdims=True), 1))
 
 
 def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) -> Array:
@@ -29,9 +29,11 @@ def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) ->
 
     w = prior.astype(float)
     for _ in range(_STEPS):
-        chances = sigmoid(features @ w)
-        curvature = (features.T * (chances * (1 - chances))) @ features + np.diag(pull)
-        step = np.linalg.solve(curvature, features.T @ (chances - outcomes) + pull * (w - prior))
+        probabilities = sigmoid(features @ w)
+        curvature = (features.T * (probabilities * (1 - probabilities))) @ features + np.diag(pull)
+        step = np.linalg.solve(
+            curvature, features.T @ (probabilities - outcomes) + pull * (w - prior)
+        )
         before = loss(w)
         while loss(w - step) > before and np.abs(step).max() > 1e-9:
             step /= 2
@@ -52,9 +54,9 @@ def fit_temperature(scores: Array, y: Array) -> tuple[float, float]:
     low, high = np.log(0.01 / unit), np.log(30 / unit)
     for _ in range(14):
         factor = float(np.exp((low + high) / 2))
-        chances = softmax(factor * gaps)
+        probabilities = softmax(factor * gaps)
         low, high = (
-            (low, np.log(factor)) if (chances * finite).sum() > 0 else (np.log(factor), high)
+            (low, np.log(factor)) if (probabilities * finite).sum() > 0 else (np.log(factor), high)
         )
-    right = chances[np.arange(len(gaps)), y[usable]]
+    right = probabilities[np.arange(len(gaps)), y[usable]]
     return factor, float(-np.log(np.maximum(right, 1e-12)).sum() / max(len(right), 1))

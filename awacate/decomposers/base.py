@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import Component, State
-from awacate.components.errors import PluginError
+from awacate.errors import PluginError
 from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import Problems, one_to_all_code
 from awacate.matrices import Array, Matrix, Rows, row_slices

@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.errors import ConfigError
 from awacate.components.options import option
+from awacate.errors import ConfigError
 from awacate.learners.problems import votes
 from awacate.matrices import Array, row_slices
 

@@ -6,8 +6,8 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.errors import ConfigError
 from awacate.components.options import option
+from awacate.errors import ConfigError
 from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import pairwise_code, votes
 from awacate.matrices import Array
@@ -15,7 +15,7 @@ from awacate.matrices import Array
 from .base import Decomposer
 
 MOST_LABELS = 300
-_LEAST_CHANCE = 1e-7
+_LEAST_PROBABILITY = 1e-7
 
 
 @attrs.frozen
@@ -44,11 +44,11 @@ class Pairwise(Decomposer, name="pairwise"):
 def _coupled(margins: Array, labels: int) -> Array:
     """The p that minimises the sum of (r_ji p_i - r_ij p_j)² (Wu, Lin and Weng, 2004)."""
     first, second = np.triu_indices(labels, 1)
-    wins = np.clip((1 + np.tanh(margins / 2)) / 2, _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    wins = np.clip((1 + np.tanh(margins / 2)) / 2, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     r = np.zeros((len(margins), labels, labels))
     r[:, first, second], r[:, second, first] = wins, 1 - wins
     system = -r * r.transpose(0, 2, 1)
     system[:, np.arange(labels), np.arange(labels)] = (r**2).sum(axis=1)
     # Adding ones moves no minimum where p sums to 1, and makes the system regular.
-    chances = np.maximum(np.linalg.solve(system + 1, np.ones(labels)), 0)
-    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+    probabilities = np.maximum(np.linalg.solve(system + 1, np.ones(labels)), 0)
+    return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))

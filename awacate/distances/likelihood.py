@@ -1,4 +1,4 @@
-"""Distances from the chance that a profile gives a text."""
+"""Distances from the probability that a profile gives a text."""
 
 import attrs
 import numpy as np

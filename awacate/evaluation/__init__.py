@@ -1,14 +1,5 @@
 """Splits, measures and comparisons."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from awacate.components.lazy import lazy_exports
-
-if TYPE_CHECKING:
-    from .base import Evaluator as Evaluator
-    from .cross_validation import CrossValidation as CrossValidation
-    from .holdout import CategoryHoldout as CategoryHoldout
-    from .holdout import Holdout as Holdout
-    from .holdout import TimeHoldout as TimeHoldout
-else:
-    __getattr__ = lazy_exports(__file__, __name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,9 +5,9 @@ from typing import Any
 
 import attrs
 
-from awacate.corpus import label_key
-from awacate.system.model import Model
-from awacate.system.units import Units
+from awacate.corpus import label_key, label_map_of
+from awacate.system.model.model import Model
+from awacate.system.splitting.groups import Groups
 
 from .evaluate import evaluate, to_test
 from .measures import Evaluation
@@ -40,7 +40,7 @@ class Regression:
 def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Regression:
     """Test both on the same documents, with the labels as the new model has them."""
     tested = to_test(model, documents)
-    label_map = tested.label_map or {}
+    label_map = label_map_of(tested)
     known = {label_key(label): label for label in model.labels}
     # A map that both were trained with has done its work already.
     renamed = {} if label_map == baseline.state["label_map"] else label_map
@@ -59,5 +59,5 @@ def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Re
     ]
     lost = [label for label, name in names.items() if name and label_key(name) not in known]
     return Regression(
-        new, Evaluation(old), p_value(new.outcomes, old, Units.of(tested).of_document), lost
+        new, Evaluation(old), p_value(new.outcomes, old, Groups.of(tested).of_document), lost
     )

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.random import default_rng
 
 from awacate.components import hooks
-from awacate.components.errors import AwacateError, ConfigError
-from awacate.components.executor import is_spreading, spread
-from awacate.components.isolation import isolated
 from awacate.components.options import build
 from awacate.corpus import Document, as_documents
+from awacate.errors import AwacateError, ConfigError
 from awacate.matrices import Array
-from awacate.system import config
-from awacate.system.labels import is_multi_label
+from awacate.runtime.executor import is_spreading, spread
+from awacate.runtime.isolation import isolated
+from awacate.system.config import sources as config
+from awacate.system.splitting.evaluator import Evaluator
+from awacate.system.splitting.groups import Groups
 from awacate.system.system import CategorisationSystem
-from awacate.system.units import Units
+from awacate.system.training.labels import is_multi_label
 
-from .base import Evaluator
 from .evaluate import with_labels
 from .learning_curve import Split, smaller_splits
 from .ranking import Comparison, Row
@@ -66,7 +66,7 @@ def compare(
     else:
         size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
-    units = Units.of(corpus).of_document
+    units = Groups.of(corpus).of_document
     smaller = smaller_splits(corpus, splits, units, default_rng(seed)) if learning_curve else []
     work = splits + smaller
     with hooks.stage("Comparing", len(systems) * len(work)) as advance:

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 import attrs
 from numpy.random import Generator
 
-from awacate.components.errors import CorpusError, counted
 from awacate.components.options import option
+from awacate.errors import CorpusError, counted
 from awacate.matrices import Array
-from awacate.system.units import Units
-
-from .base import Evaluator
+from awacate.system.splitting.evaluator import Evaluator
+from awacate.system.splitting.groups import Groups
 
 
 @attrs.frozen
@@ -19,7 +18,7 @@ class CrossValidation(Evaluator, name="cross-validation"):
 
     folds: int = option(5, "How many folds.", minimum=2)
 
-    def tests(self, units: Units, rng: Generator) -> Iterable[Array]:
+    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
         if len(units) < self.folds:
             raise CorpusError(
                 f"{counted(len(units), 'distinct text')} cannot fill {self.folds} folds. Lower "

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import default_rng
 
 from awacate.components import hooks
-from awacate.components.errors import CorpusError, counted, few
 from awacate.components.options import build
-from awacate.corpus import Contents, Corpus, Document, as_documents, label_key, relabelled
-from awacate.system.labels import has_answer
-from awacate.system.model import Model
-from awacate.system.prediction import Prediction
+from awacate.corpus import Contents, Document, as_documents, label_key, relabelled
+from awacate.errors import CorpusError, counted, few
+from awacate.system.model.model import Model
+from awacate.system.model.prediction import Prediction
 from awacate.system.system import CategorisationSystem
+from awacate.system.training.labels import has_answer
 from awacate.text.fingerprints import fingerprints
 
 from .measures import LEVELS, Evaluation, Outcome
@@ -53,14 +53,15 @@ def evaluate(
     return Evaluation(outcomes, seen_in_training=seen)
 
 
-def to_test(model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Corpus:
+def to_test(
+    model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None
+) -> list[Document]:
     """The documents whose right answer is known, through the model's label map if no other."""
-    found, label_map = as_documents(documents, labels), getattr(documents, "label_map", None)
-    if label_map is None:
-        found = relabelled(found, label_map := model.state["label_map"])
-    tested = Corpus(with_labels(found, model.multi_label))
-    tested.label_map = label_map
-    return tested
+    found = as_documents(documents, labels)
+    if label_map := model.state["label_map"]:
+        mapped = iter(relabelled([d for d in found if d.history.label_map is None], label_map))
+        found = [next(mapped) if d.history.label_map is None else d for d in found]
+    return with_labels(found, model.multi_label)
 
 
 def filed_at(model: Model) -> Callable[[float, str], tuple[float, ...]]:

@@ -6,12 +6,11 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.errors import CorpusError
 from awacate.components.options import option
+from awacate.errors import CorpusError
 from awacate.matrices import Array
-from awacate.system.units import Units
-
-from .base import Evaluator
+from awacate.system.splitting.evaluator import Evaluator
+from awacate.system.splitting.groups import Groups
 
 
 @attrs.frozen
@@ -21,7 +20,7 @@ class Holdout(Evaluator, name="holdout"):
     test_share: float = option(0.2, "The share of documents to test on.", above=0, below=1)
     repeats: int = option(1, "How many splits to make.", minimum=1)
 
-    def tests(self, units: Units, rng: Generator) -> Iterable[Array]:
+    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
         return [units.random_share(self.test_share, rng) for _ in range(self.repeats)]
 
 
@@ -37,7 +36,7 @@ class CategoryHoldout(Evaluator, name="category-holdout"):
     )
     repeats: int = option(10, "How many shuffles to make.", minimum=1)
 
-    def tests(self, units: Units, rng: Generator) -> Iterable[Array]:
+    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
         totals = np.bincount(units.strata, units.sizes)
         allowed = np.minimum(np.round(totals * self.train_share), self.cap)
         for _ in range(self.repeats):
@@ -55,7 +54,7 @@ class TimeHoldout(Evaluator, name="time-holdout"):
 
     test_share: float = option(0.2, "The share of dated documents to test on.", above=0, below=1)
 
-    def tests(self, units: Units, rng: Generator) -> Iterable[Array]:
+    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
         if np.isnan(units.times).all():
             raise CorpusError(
                 f"{self.title} needs dates, and no document has one. Name their field with "

@@ -24,7 +24,7 @@ class Outcome:
     scores: dict[str, float]
     language: str
     confidence: float | None = None
-    """For a calibrated model, the chance of the weakest label given."""
+    """For a calibrated model, the probability of the weakest label given."""
     filed_at: tuple[float, ...] = ()
     """Those of `LEVELS` at which it would be filed without review."""
 
@@ -159,8 +159,8 @@ class Evaluation:
         """For each tenth of top scores that occurs: its mean, the share that is right, its size."""
         bins = defaultdict(list)
         for outcome in self.outcomes:
-            for label, chance in islice(outcome.scores.items(), 1):
-                bins[min(int(chance * 10), 9)].append((chance, label in outcome.truth))
+            for label, probability in islice(outcome.scores.items(), 1):
+                bins[min(int(probability * 10), 9)].append((probability, label in outcome.truth))
         return [
             (fmean(c for c, _ in own), fmean(r for _, r in own), len(own))
             for _, own in sorted(bins.items())
@@ -169,7 +169,7 @@ class Evaluation:
     @property
     def calibration_error(self) -> float:
         """The expected calibration error of the top label, in ten bins."""
-        gaps = sum(abs(chance - right) * size for chance, right, size in self.reliability)
+        gaps = sum(abs(probability - right) * size for probability, right, size in self.reliability)
         return gaps / max(sum(size for _, _, size in self.reliability), 1)
 
     def by_language(self) -> dict[str, "Evaluation"]:

@@ -11,8 +11,8 @@ from typing import Any
 import attrs
 
 from awacate.components.component import Component
-from awacate.components.errors import AwacateError, counted
 from awacate.components.options import describe
+from awacate.errors import AwacateError, counted
 from awacate.system.system import CategorisationSystem
 
 from .measures import MACRO_COVERS, Evaluation
@@ -48,8 +48,8 @@ class Row:
     def verdict(self) -> str:
         if self.p_value is None:
             return "best"
-        chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
-        return f"{'cannot be told apart' if self.ties_with_best else 'worse'} ({chance})"
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        return f"{'cannot be told apart' if self.ties_with_best else 'worse'} ({p})"
 
     def mean(self, measure: str) -> float:
         """Over the splits, of an attribute of `Evaluation` or `Trial`."""

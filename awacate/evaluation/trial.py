@@ -7,9 +7,9 @@ from contextlib import suppress
 import attrs
 
 from awacate.components import hooks
-from awacate.components.errors import AwacateError
-from awacate.components.memory import peak_bytes
 from awacate.corpus import Document
+from awacate.errors import AwacateError
+from awacate.runtime.memory import peak_bytes
 from awacate.system.system import CategorisationSystem
 
 from .evaluate import evaluate

@@ -1,14 +1,5 @@
 """Identifiers say which language a text is in."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from awacate.components.lazy import lazy_exports
-
-if TYPE_CHECKING:
-    from .adaptive import Adaptive as Adaptive
-    from .base import LanguageIdentifier as LanguageIdentifier
-    from .pretrained import Pretrained as Pretrained
-    from .profiles import BeesleyIdentifier as BeesleyIdentifier
-    from .profiles import CavnarTrenkle as CavnarTrenkle
-else:
-    __getattr__ = lazy_exports(__file__, __name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ import numpy as np
 
 from awacate.components.component import State
 from awacate.matrices import Array, Matrix
-from awacate.matrices.lanes import times_dense
+from awacate.matrices.simd import times_dense
 from awacate.text import Batch
 from awacate.text.terms import Counts
 
@@ -25,8 +25,8 @@ class Adaptive(FittedIdentifier, name="adaptive"):
     def profiles(self, totals: Array) -> State:
         # Smoothing in proportion keeps a language with little text from attracting the unknown.
         sizes = np.maximum(totals.sum(axis=1, keepdims=True), 1)
-        chances = totals / sizes + _SMOOTHING / sizes.mean()
-        return {"weights": np.ascontiguousarray(np.log(chances).T, np.float32)}
+        probabilities = totals / sizes + _SMOOTHING / sizes.mean()
+        return {"weights": np.ascontiguousarray(np.log(probabilities).T, np.float32)}
 
     def closeness(self, counts: Matrix, state: State) -> Array:
         return times_dense(counts, state["weights"])

@@ -7,9 +7,9 @@ import attrs
 from numpy.random import Generator
 
 from awacate.components.component import Component, State
-from awacate.components.errors import PluginError
 from awacate.components.options import option
 from awacate.corpus import UNDETERMINED
+from awacate.errors import PluginError
 from awacate.text import Batch
 
 

@@ -87,10 +87,10 @@ class FittedIdentifier(LanguageIdentifier):
         limits = state["limits"][best]
         doubtful = (novelty > np.minimum(limits, _USUAL_NOVELTY)) & batch.tokens.has_letters
         for number in doubtful.nonzero()[0]:
-            other, chance = pretrained.guess(batch.texts[number])
+            other, probability = pretrained.guess(batch.texts[number])
             # It would always name a neighbour for a language that it does not know itself.
             can_judge = languages[number] in pretrained.known_languages()
-            if chance >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
+            if probability >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
                 languages[number] = other
         return languages
 
@@ -106,8 +106,8 @@ class FittedIdentifier(LanguageIdentifier):
                 examples[language].append(self.excerpt_of(texts[number]))
             elif not language and guesses < _MOST_GUESSES:
                 excerpt, guesses = self.excerpt_of(texts[number]), guesses + 1
-                language, chance = pretrained.guess(excerpt)
-                if chance >= _SURE:
+                language, probability = pretrained.guess(excerpt)
+                if probability >= _SURE:
                     guessed[language].append(excerpt)
         for language, excerpts in guessed.items():
             # A few texts in a hundred are mistaken for a neighbouring language.

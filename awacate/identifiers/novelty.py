@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 from awacate.text.keys import WEAK
 from awacate.text.terms import Counts
 

@@ -39,9 +39,9 @@ class Pretrained(LanguageIdentifier, name="pretrained"):
 
 
 def guess(text: str) -> tuple[str, float]:
-    """A text's language, and the chance that it is right."""
-    code, chance = _model().classify(text)
-    return _CODES.get(code, code), chance
+    """A text's language, and the probability that it is right."""
+    code, probability = _model().classify(text)
+    return _CODES.get(code, code), probability
 
 
 @cache

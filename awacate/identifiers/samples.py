@@ -4,8 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from textwrap import wrap
 
-from awacate.components.errors import ConfigError
 from awacate.corpus import language_code, stream_documents
+from awacate.errors import ConfigError
 
 
 def read_samples(folder: Path, length: int, most: int) -> dict[str, list[str]]:

@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from awacate.components import hooks
 from awacate.components.component import Component, State
-from awacate.components.executor import spread
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
+from awacate.runtime.executor import spread
 
 from .problems import Problems
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import State
-from awacate.components.errors import ConfigError
 from awacate.components.options import option
+from awacate.errors import ConfigError
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from awacate.components.component import State
-from awacate.components.errors import PluginError
 from awacate.components.options import option
+from awacate.errors import PluginError
 from awacate.matrices import Array, Matrix, by_term, dense, product, row_slices, row_sums
 
 from .base import Learner, Meaning

@@ -10,11 +10,11 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from awacate.components.component import State
-from awacate.components.memory import budget
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, by_term, dense, product, row_slices
 from awacate.matrices.checks import checked
-from awacate.matrices.lanes import times_dense
+from awacate.matrices.simd import times_dense
+from awacate.runtime.memory import budget
 
 from .base import Learner, Meaning
 from .problems import Problems, memberships

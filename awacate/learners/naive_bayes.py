@@ -50,9 +50,9 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
         own, rest = np.maximum(own, 0), np.maximum(rest, 0)  # A dense block may go below zero.
         prior = np.log(size / (size + rest_size))[:, 0]
         if self.model == "bernoulli":
-            chance = (np.minimum(own, size) + self.alpha) / (size + 2 * self.alpha)
-            absent = np.log1p(-chance)
-            return np.log(chance) - absent, prior + absent.sum(axis=1)
+            probability = (np.minimum(own, size) + self.alpha) / (size + 2 * self.alpha)
+            absent = np.log1p(-probability)
+            return np.log(probability) - absent, prior + absent.sum(axis=1)
         if self.model == "multinomial":
             smoothed = own + self.alpha
             return np.log(smoothed / smoothed.sum(axis=1, keepdims=True)), prior

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from awacate.components import hooks
-from awacate.components.executor import spread
 from awacate.components.options import option
-from awacate.components.threads import in_parallel, stop_if_abandoned
 from awacate.matrices import Array, Rows, arrays_of
-from awacate.matrices.lanes import LANES, aligned_zeros, descend
+from awacate.matrices.simd import SIMD_WIDTH, aligned_zeros, descend
+from awacate.runtime.executor import spread
+from awacate.runtime.threads import in_parallel, stop_if_abandoned
 
 from .linear import BlockwiseLearner, Weights
 from .problems import Problems
@@ -43,36 +43,38 @@ class SVM(BlockwiseLearner, name="svm"):
         seed = int(rng.integers(1 << 62))
 
         def solve(start: int) -> Weights:
-            return self._solve(rows, problems.signs(slice(start, start + LANES)), default_rng(seed))
+            return self._solve(
+                rows, problems.signs(slice(start, start + SIMD_WIDTH)), default_rng(seed)
+            )
 
         with hooks.stage("Learning", len(problems)) as advance:
-            for weights, bias in spread(solve, range(0, len(problems), LANES), in_parallel):
+            for weights, bias in spread(solve, range(0, len(problems), SIMD_WIDTH), in_parallel):
                 advance(len(bias))
                 yield weights, bias
 
     def _solve(self, rows: Rows, some_signs: Array, rng: Generator) -> Weights:
         documents, used = some_signs.shape
-        signs = np.zeros((documents, LANES), np.int8)
+        signs = np.zeros((documents, SIMD_WIDTH), np.int8)
         signs[:, :used] = some_signs
         sides = np.maximum([(signs < 0).sum(axis=0), (signs > 0).sum(axis=0)], 1)
         ridges = 1 / (2 * self.c * (sides.max(axis=0) / sides) ** self.balance)
-        weights, bias = aligned_zeros(rows.shape[1]), np.zeros(LANES)
-        duals, squares = np.zeros((documents, LANES)), np.full(documents, -1.0)
+        weights, bias = aligned_zeros(rows.shape[1]), np.zeros(SIMD_WIDTH)
+        duals, squares = np.zeros((documents, SIMD_WIDTH)), np.full(documents, -1.0)
         taking_part = np.asarray(signs.any(axis=1))
-        awake, slack = taking_part.copy(), np.inf
+        active, slack = taking_part.copy(), np.inf
         for _ in range(self.max_epochs):
-            is_full, errors = slack == np.inf, np.zeros((2, LANES))
+            is_full, errors = slack == np.inf, np.zeros((2, SIMD_WIDTH))
             for number in rng.permutation(len(rows)):
                 stop_if_abandoned()
                 span, block = rows[number]
-                order = rng.permutation(np.flatnonzero(awake[span]))
-                own = signs[span], duals[span], squares[span], awake[span]
+                order = rng.permutation(np.flatnonzero(active[span]))
+                own = signs[span], duals[span], squares[span], active[span]
                 descend(*arrays_of(block), order, *own, ridges, slack, weights, bias, errors)
             error = np.sqrt((errors[0] / np.maximum(errors[1], 1)).max())
             if error >= self.tolerance:
                 slack = float(error)
             elif is_full:
                 break
-            else:  # The documents that were put to sleep must agree.
-                awake, slack = taking_part.copy(), np.inf
+            else:  # Converged on the active set: check the other documents too.
+                active, slack = taking_part.copy(), np.inf
         return weights[:, :used], bias[:used]

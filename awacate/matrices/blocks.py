@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from awacate.components.kernel import kernel
+from awacate.runtime.kernel import kernel
 
 Array: TypeAlias = NDArray[Any]
 if TYPE_CHECKING:

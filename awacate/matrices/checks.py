@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components.component import Component
-from awacate.components.errors import PluginError
+from awacate.errors import PluginError
 
 from .blocks import Array, Matrix, dense
 

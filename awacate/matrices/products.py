@@ -1,9 +1,9 @@
-"""Sparse times sparse into a dense result, by walking each term's list of holders."""
+"""Sparse times sparse into a dense result, by walking each term's list of postings."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from awacate.components.kernel import kernel
+from awacate.runtime.kernel import kernel
 
 from .blocks import Array, Matrix, arrays_of
 
@@ -15,19 +15,19 @@ def by_term(X: Matrix) -> Matrix:
     return csr_array(X.T.tocsr().astype(np.float32, copy=False))
 
 
-def product(X: Matrix, holders: Matrix) -> Array:
-    """`X @ holders`, summed in double precision."""
-    return _over_shared_terms(X, holders, _PRODUCT)
+def product(X: Matrix, postings: Matrix) -> Array:
+    """`X @ postings`, summed in double precision."""
+    return _over_shared_terms(X, postings, _PRODUCT)
 
 
-def differences(X: Matrix, holders: Matrix) -> tuple[Array, Array]:
+def differences(X: Matrix, postings: Matrix) -> tuple[Array, Array]:
     """For each pair: the sum of |a - b| over the terms that both have, and their number."""
-    return _over_shared_terms(X, holders, _DIFFERENCE), _over_shared_terms(X, holders, _SHARED)
+    return _over_shared_terms(X, postings, _DIFFERENCE), _over_shared_terms(X, postings, _SHARED)
 
 
-def overlap(X: Matrix, holders: Matrix) -> Array:
+def overlap(X: Matrix, postings: Matrix) -> Array:
     """For each pair, by how much the Manhattan distance falls short of |a| + |b|."""
-    return _over_shared_terms(X, holders, _OVERLAP)
+    return _over_shared_terms(X, postings, _OVERLAP)
 
 
 def row_sums(X: Matrix, power: int) -> Array:
@@ -36,11 +36,11 @@ def row_sums(X: Matrix, power: int) -> Array:
     return np.asarray(csr_array((values, X.indices, X.indptr), shape=X.shape) @ np.ones(X.shape[1]))
 
 
-def _over_shared_terms(X: Matrix, holders: Matrix, operation: int) -> Array:
-    if X.shape[1] != holders.shape[0]:
-        raise ValueError(f"cannot multiply the shapes {X.shape} and {holders.shape}")
-    sums = np.zeros((X.shape[0], holders.shape[1]))
-    _accumulate(*arrays_of(X), *arrays_of(holders), operation, sums)
+def _over_shared_terms(X: Matrix, postings: Matrix, operation: int) -> Array:
+    if X.shape[1] != postings.shape[0]:
+        raise ValueError(f"cannot multiply the shapes {X.shape} and {postings.shape}")
+    sums = np.zeros((X.shape[0], postings.shape[1]))
+    _accumulate(*arrays_of(X), *arrays_of(postings), operation, sums)
     return sums
 
 
@@ -49,8 +49,8 @@ def _accumulate(
     offsets: Array,
     terms: Array,
     values: Array,
-    holder_offsets: Array,
-    holders: Array,
+    posting_offsets: Array,
+    postings: Array,
     held: Array,
     operation: int,
     sums: Array,
@@ -59,13 +59,13 @@ def _accumulate(
         own = sums[row]
         for at in range(offsets[row], offsets[row + 1]):
             a = np.float64(values[at])
-            for n in range(holder_offsets[terms[at]], holder_offsets[terms[at] + 1]):
+            for n in range(posting_offsets[terms[at]], posting_offsets[terms[at] + 1]):
                 b = held[n]
                 if operation == _PRODUCT:
-                    own[holders[n]] += a * b
+                    own[postings[n]] += a * b
                 elif operation == _DIFFERENCE:
-                    own[holders[n]] += abs(a - b)
+                    own[postings[n]] += abs(a - b)
                 elif operation == _SHARED:
-                    own[holders[n]] += 1
+                    own[postings[n]] += 1
                 else:
-                    own[holders[n]] += abs(a) + abs(b) - abs(a - b)
+                    own[postings[n]] += abs(a) + abs(b) - abs(a - b)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from awacate.components.kernel import kernel
-from awacate.components.memory import budget
+from awacate.runtime.kernel import kernel
+from awacate.runtime.memory import budget
 
 from .blocks import Array, Matrix, arrays_of, matrix, renumbered, row_slices
-from .shelf import Shelf
+from .spill_store import SpillStore
 
 _MOST_CELLS = 1 << 22
 
@@ -21,10 +21,10 @@ class Rows:
 
     def __init__(self, blocks: Iterable[Matrix]) -> None:
         self._readers: list[Callable[[], Matrix]] = []
-        self._starts, self.entries, shelf, width = [0], 0, Shelf(), 0
+        self._starts, self.entries, store, width = [0], 0, SpillStore(), 0
         for block in blocks:
             width = block.shape[1]
-            self._readers.append(partial(_read, shelf.keep(*arrays_of(block)), width))
+            self._readers.append(partial(_read, store.keep(*arrays_of(block)), width))
             self._starts.append(self._starts[-1] + block.shape[0])
             self.entries += len(block.data)
         self.shape: tuple[int, int] = self._starts[-1], width

@@ -8,8 +8,8 @@ import attrs
 import numpy as np
 
 from awacate.components.component import Component, State
-from awacate.components.errors import PluginError
 from awacate.components.options import option
+from awacate.errors import PluginError
 from awacate.matrices.checks import checked
 from awacate.text import Batch, Folding, Terms, Vectors
 from awacate.text.keys import Keys, run_keys, string_keys

@@ -7,7 +7,7 @@ import numpy as np
 
 from awacate.components.component import State
 from awacate.components.options import option
-from awacate.components.threads import in_parallel
+from awacate.runtime.threads import in_parallel
 from awacate.text import Batch, Tally, Terms
 from awacate.text.keys import NO_KEY, Keys, ngram_keys
 from awacate.text.terms import Counts

@@ -8,9 +8,9 @@ import attrs
 import Stemmer
 
 from awacate.components.component import State
-from awacate.components.errors import ConfigError
 from awacate.components.options import WordList, option
 from awacate.corpus import language_code
+from awacate.errors import ConfigError
 from awacate.text import Batch
 from awacate.text.keys import Keys, string_keys
 from awacate.text.strings import Strings

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from awacate.components.component import State
-from awacate.components.errors import ConfigError
 from awacate.components.options import option
+from awacate.errors import ConfigError
 from awacate.text import Batch
 
 from .base import Block, DocumentProcessor

@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 
 from awacate.components.component import Component
-from awacate.components.errors import PluginError
 from awacate.components.options import option
+from awacate.errors import PluginError
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 

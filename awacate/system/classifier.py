@@ -7,16 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import State
-from awacate.components.memory import release
 from awacate.corpus import Contents
 from awacate.decisions.logistic import softmax
 from awacate.learners.base import Learner
 from awacate.matrices import Array
+from awacate.runtime.memory import release
 
 from .features import Features
-from .labels import Labelled
+from .training.labels import Labelled
 
-_LEAST_CHANCE = 0.01
+_LEAST_PROBABILITY = 0.01
 
 
 @attrs.frozen(eq=False)
@@ -71,7 +71,7 @@ class Classifier:
             for own, learner in zip(scores, learners, strict=True):
                 found = decomposer.score(learner, X, state["decomposer"])[evidence]
                 is_chance = decomposer.gives(learner, state["many"]) == "probability"
-                own[places] = np.log(found + _LEAST_CHANCE) if is_chance else found
+                own[places] = np.log(found + _LEAST_PROBABILITY) if is_chance else found
         return scores
 
     def shown(self, scores: Array, state: State) -> Array:
@@ -79,5 +79,5 @@ class Classifier:
         stages = self.features.stages
         meaning = stages.decomposer.gives(stages.learner, state["many"])
         if meaning == "probability":
-            return np.maximum(np.exp(scores) - _LEAST_CHANCE, 0)
+            return np.maximum(np.exp(scores) - _LEAST_PROBABILITY, 0)
         return softmax(scores) if meaning == "log-probability" else scores

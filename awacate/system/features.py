@@ -11,19 +11,19 @@ from scipy.sparse import csr_array
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.components.errors import CorpusError
-from awacate.components.memory import release
-from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED
+from awacate.errors import CorpusError
 from awacate.matrices import Array, Matrix, Rows, join_columns
 from awacate.matrices.checks import checked_sparse
-from awacate.matrices.shelf import Shelf
+from awacate.matrices.spill_store import SpillStore
 from awacate.processors.base import Block, DocumentProcessor
+from awacate.runtime.memory import release
+from awacate.runtime.threads import in_parallel
 from awacate.text import Batch, Tally, Terms, Vectors, Vocabulary
 from awacate.text.batch import batch_slices, lengths_of
 from awacate.text.terms import Counts
 
-from .settings import Stages
+from .config.settings import Stages
 
 _SHARED = ""
 """Stands for every language that has no processor of its own."""
@@ -139,12 +139,12 @@ class Features:
                 if isinstance(block, Terms):
                     counts = block.count(batch.tokens)
                     bare = Terms(block.name, min_documents=block.min_documents, scale=block.scale)
-                    found.append((bare, counts.shelved(shelf), (counts.keys, counts.documents())))
+                    found.append((bare, counts.shelved(store), (counts.keys, counts.documents())))
                 else:
                     found.append((block, block, None))
             return found
 
-        shelf = Shelf()
+        store = SpillStore()
         counted: dict[str, dict[int, Any]] = defaultdict(dict)
         tallies: dict[str, Tally] = {}
         with hooks.stage("Counting terms", len(batches.groups)) as advance:

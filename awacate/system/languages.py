@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from awacate.components.component import State
-from awacate.components.threads import in_parallel
 from awacate.corpus import UNDETERMINED, Contents, Document, as_documents
 from awacate.identifiers.base import LanguageIdentifier
 from awacate.identifiers.pretrained import Pretrained
+from awacate.runtime.threads import in_parallel
 from awacate.text.batch import batch_slices
 
 _BATCH_TEXTS = 1000

@@ -6,16 +6,16 @@ from typing import Any, Self
 
 import attrs
 
-from awacate.components.errors import ConfigError
-from awacate.components.memory import using_memory
 from awacate.components.options import Table
-from awacate.corpus import Document, as_documents
+from awacate.corpus import Document, as_documents, label_map_of
+from awacate.errors import ConfigError
+from awacate.runtime.memory import using_memory
 
-from . import config
-from .labels import is_multi_label
-from .model import Model
-from .settings import Settings
-from .training import train
+from .config import sources as config
+from .config.settings import Settings
+from .model.model import Model
+from .training.labels import is_multi_label
+from .training.training import train
 
 
 class CategorisationSystem:
@@ -66,6 +66,6 @@ class CategorisationSystem:
 
     def train(self, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Model:
         """Learn from `Document`s or records, or from texts and their `labels`."""
-        label_map = getattr(documents, "label_map", None) or {}
+        documents = as_documents(documents, labels)
         with using_memory(self.settings.memory):
-            return train(self.settings, as_documents(documents, labels), label_map)
+            return train(self.settings, documents, label_map_of(documents))

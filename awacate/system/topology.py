@@ -10,16 +10,16 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.components.errors import CorpusError, counted, few
-from awacate.components.executor import spread
 from awacate.corpus import UNDETERMINED
+from awacate.errors import CorpusError, counted, few
 from awacate.learners.base import Learner
 from awacate.matrices import Array
+from awacate.runtime.executor import spread
 
 from .classifier import Classifier
+from .config.settings import Settings
 from .features import Features
-from .labels import Labelled
-from .settings import Settings
+from .training.labels import Labelled
 
 POOLED = "pooled"
 """The classifier over every language. It serves those that have none of their own."""

@@ -9,12 +9,12 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.components.executor import Executor, spread, using_executor
 from awacate.corpus import Reader, ReadOptions, Source, as_documents
 from awacate.decisions.base import Decision
-from awacate.evaluation.base import Evaluator
 from awacate.identifiers.base import LanguageIdentifier
 from awacate.processors.base import DocumentProcessor
+from awacate.runtime.executor import Executor, spread, using_executor
+from awacate.system.splitting.evaluator import Evaluator
 from awacate.system.system import CategorisationSystem
 from awacate.text import Batch, Terms
 

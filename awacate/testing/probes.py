@@ -13,11 +13,11 @@ import numpy as np
 
 from awacate.components import hooks
 from awacate.components.component import Component, State
-from awacate.components.errors import AwacateError
 from awacate.components.options import build, describe
+from awacate.errors import AwacateError
 from awacate.matrices import Rows, dense
-from awacate.system.model import load
-from awacate.system.plain_data import flatten, restore
+from awacate.system.model.model import load
+from awacate.system.model.plain_data import flatten, restore
 from awacate.system.system import CategorisationSystem
 from awacate.text import Vocabulary
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 
 from .folding import Folding
 from .strings import BORDER, Strings

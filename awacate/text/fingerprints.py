@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from awacate.components.kernel import kernel
-from awacate.components.threads import in_parallel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
+from awacate.runtime.threads import in_parallel
 
 from .batch import batch_slices, lengths_of
 from .strings import Strings

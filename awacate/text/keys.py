@@ -7,8 +7,8 @@ million terms, the chance that any two share a key is about one in 200,000.
 import attrs
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 
 from .strings import BORDER, Strings
 from .tokeniser import Tokens

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 
 BORDER = ord("\n")
 

@@ -5,8 +5,8 @@ The keys are hashes already, so their high bits choose the slot. A slot holds a 
 
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 
 
 def empty_slots(capacity: int) -> Array:

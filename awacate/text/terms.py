@@ -5,9 +5,9 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
-from awacate.matrices.shelf import Shelf
+from awacate.matrices.spill_store import SpillStore
+from awacate.runtime.kernel import kernel
 
 from .keys import Keys
 from .table import number_distinct
@@ -25,10 +25,10 @@ class Counts:
     values: Array
     keys: Array
 
-    def shelved(self, shelf: Shelf) -> Callable[[], "Counts"]:
+    def shelved(self, store: SpillStore) -> Callable[[], "Counts"]:
         """Put away a compact copy. Returns the function that brings it back."""
         small = self.values.astype(np.min_scalar_type(int(self.values.max(initial=0))))
-        read = shelf.keep(self.offsets, self.columns.copy(), small, self.keys)
+        read = store.keep(self.offsets, self.columns.copy(), small, self.keys)
 
         def restored() -> Counts:
             offsets, columns, values, keys = read()

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array
+from awacate.runtime.kernel import kernel
 
 from .strings import Strings, code_points
 from .table import number_distinct

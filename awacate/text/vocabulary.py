@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from awacate.components.kernel import kernel
 from awacate.matrices import Array, Matrix, matrix
 from awacate.matrices.blocks import renumbered
+from awacate.runtime.kernel import kernel
 
 from .keys import WEAK
 from .table import empty_slots, insert, look_up

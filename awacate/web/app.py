@@ -16,10 +16,11 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from awacate.components import hooks
-from awacate.components.errors import AwacateError
-from awacate.corpus import Document, ReadOptions, Source, compression
-from awacate.corpus.members import Member, documents_in
-from awacate.evaluation.model_inspection import describe_model
+from awacate.corpus import Document, ReadOptions, Source
+from awacate.corpus.io import compression
+from awacate.corpus.readers.members import Member, documents_in
+from awacate.errors import AwacateError
+from awacate.inspection.model import describe_model
 
 from . import messages, page
 from .batching import Batcher, Job

@@ -8,8 +8,8 @@ from itertools import islice
 import attrs
 
 from awacate.corpus import Document
-from awacate.system.model import Model
-from awacate.system.prediction import Prediction
+from awacate.system.model.model import Model
+from awacate.system.model.prediction import Prediction
 
 _LARGE = 100_000
 """Characters from which a request goes by itself, so that it holds up no small one."""

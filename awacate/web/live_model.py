@@ -9,9 +9,9 @@ from pathlib import Path
 import attrs
 
 from awacate.components import hooks
-from awacate.components.memory import release
 from awacate.identifiers import pretrained
-from awacate.system.model import Model, load
+from awacate.runtime.memory import release
+from awacate.system.model.model import Model, load
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 _REHEARSAL = ["A few words, and a naïve one. Ọ̀rọ̀ 球队赢得比赛", ""]

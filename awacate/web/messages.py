@@ -14,8 +14,8 @@ from pydantic import (
 )
 from starlette.exceptions import HTTPException
 
-from awacate.components.errors import suggest
 from awacate.corpus import Document, language_code
+from awacate.errors import suggest
 
 T = TypeVar("T")
 

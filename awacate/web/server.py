@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from awacate.components.errors import AwacateError
+from awacate.errors import AwacateError
 
 from .app import create_app
 

@@ -6,9 +6,9 @@ import attrs
 import numpy as np
 
 from awacate.components.component import State
-from awacate.components.kernel import kernel
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, arrays_of, with_values
+from awacate.runtime.kernel import kernel
 
 from .base import Weighting
 

@@ -17,7 +17,7 @@ from harness import (
 
 import awacate
 from awacate.components import registry
-from awacate.system.config import preset_names
+from awacate.system.config.sources import preset_names
 
 
 def configs():

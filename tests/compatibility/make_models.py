@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import awacate
-from awacate.system.config import preset_names
+from awacate.system.config.sources import preset_names
 
 DEMO = Path(awacate.__file__).parent / "demo"
 OTHER_SCRIPTS = {

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import awacate
-from awacate.system.config import preset_names
-from awacate.system.model_file import FORMAT
+from awacate.system.config.sources import preset_names
+from awacate.system.model.file import FORMAT
 
 HERE = Path(__file__).parent
 

@@ -10,8 +10,8 @@ from awacate import ConfigError, PluginError
 from awacate.components import registry
 from awacate.components.catalogue import catalogue
 from awacate.components.options import build, describe
-from awacate.components.threads import in_parallel
 from awacate.learners import SVM
+from awacate.runtime.threads import in_parallel
 
 
 @attrs.frozen

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from awacate.components.encoding import decode
-from awacate.components.errors import CorpusError
 from awacate.corpus import read_corpus, stream_documents
-from awacate.corpus.blocks import whole_lines
+from awacate.corpus.io.blocks import whole_lines
+from awacate.encoding import decode
+from awacate.errors import CorpusError
 
 ROWS = [
     ("El niño marcó un gol y ganó la final de España", "fútbol"),

@@ -1,7 +1,7 @@
 import pytest
 
-from awacate.components.errors import CorpusError
 from awacate.corpus import Document, read_corpus, stream_documents
+from awacate.errors import CorpusError
 
 SPANISH = "El niño marcó un gol en la final"
 

@@ -221,7 +221,7 @@ def test_a_bomb_is_refused(write, suffix):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.json", "a.xml", "folder/a/b.txt"])
 def test_a_document_over_the_limit_is_refused(write, tmp_path, name, monkeypatch):
-    for module in "blocks", "json_array", "markup.stream", "members":
+    for module in "io.blocks", "readers.json_array", "readers.markup.stream", "readers.members":
         monkeypatch.setattr(f"awacate.corpus.{module}.MOST_DOCUMENT_BYTES", 500_000)
     suffix = name[name.index(".") :]
     write(name, WRITERS.get(suffix, WRITERS[".csv"])([*ROWS, ("x" * 2_000_000, "a")]))

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from awacate.components.errors import CorpusError
 from awacate.corpus import Document, as_documents
+from awacate.errors import CorpusError
 
 
 def test_a_document_from_python():

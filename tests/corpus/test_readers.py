@@ -6,8 +6,8 @@ import attrs
 import pytest
 
 from awacate.components import registry
-from awacate.components.errors import CorpusError, PluginError
 from awacate.corpus import Document, Reader, read_corpus
+from awacate.errors import CorpusError, PluginError
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from awacate.components.errors import CorpusError
 from awacate.corpus import Document, ReadOptions, language_code, read_corpus, stream_documents
+from awacate.errors import CorpusError
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from threading import Timer
 
 import pytest
 
-from awacate.components.errors import CorpusError
 from awacate.corpus import Document, ReadOptions, read_corpus, stream_documents
+from awacate.errors import CorpusError
 
 
 @pytest.fixture

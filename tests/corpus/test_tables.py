@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from awacate.components.errors import CorpusError
 from awacate.corpus import read_corpus, stream_documents
+from awacate.errors import CorpusError
 
 CLEAN = [("Rates rise, banks say", "Arts, Books"), ("A late goal", "World News")]
 

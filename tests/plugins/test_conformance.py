@@ -10,7 +10,6 @@ import pytest
 import awacate
 from awacate import testing
 from awacate.components import registry
-from awacate.components.executor import Threads
 from awacate.decisions import Threshold
 from awacate.decomposers import OneToAll
 from awacate.distances import Beesley
@@ -18,6 +17,7 @@ from awacate.evaluation import Holdout
 from awacate.identifiers import Adaptive
 from awacate.learners import KNN, SVM
 from awacate.processors import Words
+from awacate.runtime.executor import Threads
 from awacate.selectors import ChiSquare
 from awacate.weightings import Counts
 

@@ -83,7 +83,7 @@ def test_a_model_names_what_it_misses(install, run, news_file, tmp_path):
     assert "--plugin FILE.py" in run("classify", "loose", "--text", "gol", code=2).stderr
 
 
-def test_a_fault_in_a_loose_file_is_placed(run, tmp_path):
+def test_a_fault_in_a_single_file_file_is_placed(run, tmp_path):
     (tmp_path / "mine.py").write_text("\nundefined\n")
     assert "mine.py, line 2: NameError" in run("--plugin", "mine.py", "plugins", code=2).stderr
 

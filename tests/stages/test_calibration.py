@@ -33,17 +33,17 @@ def test_the_temperature_by_hand():
 
 
 @pytest.mark.parametrize("unit", [0.01, 1, 500])
-def test_the_true_chances_are_recovered_at_any_scale(rng, unit):
+def test_the_true_probabilities_are_recovered_at_any_scale(rng, unit):
     scores, y = drawn(rng, 2)
     held_out = HeldOut(unit * scores, csr_array(np.eye(4, dtype=bool)[y]), ["es"] * len(y))
     state = Calibrated().fit(held_out.labels, False, held_out)
-    chances = Calibrated().rescale(held_out.scores, held_out.languages, state)
-    assert np.abs(chances - softmax(2 * scores)).mean() < 0.01
-    assert np.allclose(chances.sum(axis=1), 1)
-    assert np.array_equal(chances.argmax(axis=1), scores.argmax(axis=1))
+    probabilities = Calibrated().rescale(held_out.scores, held_out.languages, state)
+    assert np.abs(probabilities - softmax(2 * scores)).mean() < 0.01
+    assert np.allclose(probabilities.sum(axis=1), 1)
+    assert np.array_equal(probabilities.argmax(axis=1), scores.argmax(axis=1))
 
 
-def test_a_harder_language_gets_lower_chances(rng):
+def test_a_harder_language_gets_lower_probabilities(rng):
     scores, y = map(np.concatenate, zip(drawn(rng, 4), drawn(rng, 1), strict=True))
     held_out = HeldOut(scores, csr_array(np.eye(4, dtype=bool)[y]), ["es"] * 6000 + ["eu"] * 6000)
     top = (
@@ -57,7 +57,7 @@ def test_a_harder_language_gets_lower_chances(rng):
     )
 
 
-def test_a_rare_label_applies_at_a_lower_chance():
+def test_a_rare_label_applies_at_a_lower_probability():
     labels = csr_array(np.arange(500)[:, None] < [500, 3])
     state = Calibrated().fit(labels, True, None)
     assert Calibrated().choose(np.array([[0.3, 0.3], [0.5, 0.1]]), state).tolist() == [

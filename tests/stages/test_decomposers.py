@@ -45,9 +45,11 @@ def test_margins_break_tied_votes(rng):
 
 
 def test_coupling_recovers_consistent_probabilities(rng):
-    chances = np.array([0.5, 0.3, 0.15, 0.05])
-    odds = np.array([[np.log(a / b) for a, b in combinations(chances, 2)]])
-    assert np.allclose(Pairwise(method="coupling").decode(odds, Pairwise().code(4, rng)), [chances])
+    probabilities = np.array([0.5, 0.3, 0.15, 0.05])
+    odds = np.array([[np.log(a / b) for a, b in combinations(probabilities, 2)]])
+    assert np.allclose(
+        Pairwise(method="coupling").decode(odds, Pairwise().code(4, rng)), [probabilities]
+    )
 
 
 def test_coupled_naive_bayes_is_naive_bayes(problem, rng):

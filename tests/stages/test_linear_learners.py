@@ -47,8 +47,8 @@ def test_naive_bayes_by_hand(rng):
         np.array([[2, 1, 0, 0, 0, 0], [2, 0, 1, 0, 0, 0], [1, 0, 0, 1, 0, 0], [1, 0, 0, 0, 1, 1]])
     )
     state = NaiveBayes().fit(X, np.array([0, 0, 0, 1]), rng)
-    chances = np.exp(NaiveBayes().score(csr_array(np.array([[3, 0, 0, 0, 1, 1]])), state))
-    assert np.allclose(chances, [[3 / 4 * (3 / 7) ** 3 / 14**2, 1 / 4 * (2 / 9) ** 5]])
+    probabilities = np.exp(NaiveBayes().score(csr_array(np.array([[3, 0, 0, 0, 1, 1]])), state))
+    assert np.allclose(probabilities, [[3 / 4 * (3 / 7) ** 3 / 14**2, 1 / 4 * (2 / 9) ** 5]])
 
 
 @pytest.mark.parametrize("model", BAYES)

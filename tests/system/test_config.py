@@ -5,7 +5,7 @@ import tomli_w
 
 from awacate import CategorisationSystem, ConfigError
 from awacate.learners import SVM, NaiveBayes
-from awacate.system.config import preset_names
+from awacate.system.config.sources import preset_names
 
 from_config = CategorisationSystem.from_config
 

@@ -9,16 +9,16 @@ import numpy as np
 import pytest
 
 import awacate
-from awacate.components import memory, spill
 from awacate.corpus.stored import StoredDocument
 from awacate.matrices import Rows
-from awacate.matrices.lanes import times_dense
+from awacate.matrices.simd import times_dense
+from awacate.runtime import memory, spill
 
 
 @pytest.fixture
 def always_short(monkeypatch):
     monkeypatch.setattr(spill, "_WORKING_SPACE", 10**15)
-    monkeypatch.setattr("awacate.matrices.shelf._SMALL", 0)
+    monkeypatch.setattr("awacate.matrices.spill_store._SMALL", 0)
 
 
 @pytest.mark.parametrize("preset", ["default", "npnc"])

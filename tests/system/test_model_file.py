@@ -10,7 +10,7 @@ from scipy import sparse
 
 import awacate
 from awacate import ModelError
-from awacate.system.plain_data import flatten, restore
+from awacate.system.model.plain_data import flatten, restore
 
 
 def rewritten(source, target, change):

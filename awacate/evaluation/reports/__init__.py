@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from awacate.components.files import write_whole
+from awacate.runtime.files import write_whole
 
 
 def save(template: str, path: str | os.PathLike[str], **facts: Any) -> None:

@@ -10,11 +10,11 @@ import numpy as np
 
 from awacate.components import hooks
 from awacate.corpus import Document
+from awacate.evaluation.evaluate import evaluate, to_test
+from awacate.evaluation.measures import LEVELS, MACRO_COVERS, Evaluation, Outcome
 from awacate.system.explanation import Reason
-from awacate.system.model import Model
+from awacate.system.model.model import Model
 
-from ..evaluate import evaluate, to_test
-from ..measures import LEVELS, MACRO_COVERS, Evaluation, Outcome
 from . import save
 
 _NONE = "(none)"
@@ -36,7 +36,7 @@ def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[
         levels=LEVELS,
         macro_covers=MACRO_COVERS,
         filing=_filing_curve(evaluation.outcomes),
-        reliability=[(100 * chance, 100 * right) for chance, right, _ in points],
+        reliability=[(100 * probability, 100 * right) for probability, right, _ in points],
         matrix=_matrix(evaluation),
         mistakes=_mistakes(model, tested, evaluation.outcomes),
     )

@@ -63,7 +63,7 @@ def test_compare_gives_the_same_when_a_worker_is_killed(cluster, news, tmp_path)
     assert [row.predictions() for row in spread.rows] == [row.predictions() for row in local.rows]
 
 
-def test_the_command_line_with_a_loose_learner(cluster, run, news_file):
+def test_the_command_line_with_a_single_file_learner(cluster, run, news_file):
     plugin = "--plugin", Path(__file__).parents[3] / "examples" / "learners.py"
     train = (
         "train",

@@ -65,11 +65,11 @@ class AwacateClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @available_if(lambda self: not hasattr(self, "model_") or self.model_.gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:
-        chances = self._scores(X)
+        probabilities = self._scores(X)
         if self.model_.multi_label:
-            return chances
-        chances[~chances.any(axis=1)] = 1
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+            return probabilities
+        probabilities[~probabilities.any(axis=1)] = 1
+        return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

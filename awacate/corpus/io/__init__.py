@@ -1,0 +1,1 @@
+"""Files and pipes, as decompressed and decoded streams."""

@@ -1,0 +1,1 @@
+"""A reader for each file format. It yields plain records."""

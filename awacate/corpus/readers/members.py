@@ -1,0 +1,145 @@
+"""The files of a folder or an archive, as documents."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import attrs
+
+from awacate import encoding
+from awacate.components import hooks
+from awacate.corpus.document import Document
+from awacate.corpus.io import compression
+from awacate.corpus.io.source import Opener, Source
+from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
+from awacate.corpus.reading import documents_of
+from awacate.corpus.records.values import to_labels
+from awacate.errors import CorpusError, NoLabelsError, counted, few
+
+_CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
+_TABLES = re.compile(r"\.(csv|tsv|jsonl|ndjson|xlsx)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_STRUCTURED = re.compile(
+    r"\.(xml|rss|atom|nitf|sgm|x?html?|json)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
+)
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)", re.IGNORECASE)
+_SPLITS = {"train", "training", "test", "dev", "val", "valid", "validation"}
+
+
+@attrs.frozen
+class Member:
+    name: str
+    """Its path from the top of the folder, with `/`."""
+    open: Opener
+
+
+def is_clutter(name: str) -> bool:
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith(("~", ".dtd", ".xsd"))
+        or name.lower() in _CLUTTER
+    )
+
+
+def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document]:
+    """A document's id is its file's path, and its label the first folder of that path.
+
+    XML and JSON files may hold several documents, and their own labels and ids come first.
+    """
+    tables, not_text, not_utf8, others, labels = [], [], [], 0, set[str]()
+    for member in members:
+        if _TABLES.search(member.name):
+            tables.append(member.name)
+            continue
+        others += 1
+        folder = to_labels(member.name.partition("/")[0]) if "/" in member.name else None
+        data = b"" if _STRUCTURED.search(member.name) else _whole(member, source)
+        if _STRUCTURED.search(member.name) or _MARKUP.match(data):
+            opener = partial(io.BytesIO, data) if data else member.open
+            documents = _structured(Member(member.name, opener), folder, source)
+        else:
+            text, detected = _decoded(data, member.name, source)
+            not_utf8 += [f"{member.name} as {detected}"] if detected else []
+            not_text += [member.name] if text is None else []
+            own = {"id": member.name, "text": text, "label": folder and folder[0]}
+            documents = iter(
+                [] if text is None else [Document(text, folder, member.name, fields=own)]
+            )
+        for document in documents:
+            labels.update(document.labels or ())
+            yield document
+    advice = f"{few(tables, 3)} would be one document each. To read their rows, name the files."
+    if len(tables) > others:
+        raise source.error(f"in a folder, {advice}")
+    if source.labelled and others and not labels:
+        raise NoLabelsError(
+            f"{source.name}: its files have no labels. Put them in one folder per label, or name "
+            "the field that has them with --label-field."
+        )
+    for names, done, why in (
+        (tables, "left out", f": {advice}"),
+        (not_text, "left out", f" with no text to read: {few(not_text, 3)}."),
+        (not_utf8, "read", f" in an encoding other than UTF-8: {few(not_utf8, 3)}."),
+    ):
+        if names:
+            hooks.notice(f"{source.name}: {done} {counted(len(names), 'file')}{why}")
+    if source.labelled and labels and labels <= _SPLITS:
+        hooks.notice(
+            f"{source.name}: the labels are {few(sorted(labels))}. If those are parts of a "
+            "corpus, give one of them instead."
+        )
+
+
+def source_of(member: Member, outer: Source) -> Source:
+    options = attrs.evolve(outer.options, input_format=None)
+    return Source(
+        f"{outer.name}/{member.name}",
+        Path(member.name),
+        options,
+        outer.labelled,
+        member.open,
+        inside=outer,
+    )
+
+
+def _structured(
+    member: Member, folder: tuple[str, ...] | None, outer: Source
+) -> Iterator[Document]:
+    for documents in documents_of(source_of(member, outer), needs_labels=False):
+        for document in documents:
+            if isinstance(document.id, int) and document.id not in document.fields.values():
+                document.id = member.name if document.id == 1 else f"{member.name}#{document.id}"
+            if document.labels is None:
+                document.labels = folder
+            yield document
+
+
+def _whole(member: Member, source: Source) -> bytes:
+    with member.open() as file:
+        data = file.read(1 << 16)
+        if len(data) == 1 << 16 or compression.MAGIC.match(data):
+            rest = iter(partial(file.read, 1 << 20), b"")
+            chunks = compression.unpacked(chain([data], rest), f"{source.name}/{member.name}")
+            data = compression.as_file(chunks).read(MOST_DOCUMENT_BYTES + 1)
+    if len(data) > MOST_DOCUMENT_BYTES:
+        raise too_large(f"{source.name}/{member.name}")
+    return data
+
+
+def _decoded(data: bytes, name: str, source: Source) -> tuple[str | None, str | None]:
+    """A file's text, if it is text, and its encoding, if that had to be detected."""
+    named, detected = source.options.encoding, None
+    if named or encoding.may_be_wide(data) or (text := encoding.as_utf8(data)) is None:
+        detected = None if named else encoding.detect(data)
+        if not (used := named or detected):
+            return None, None
+        try:
+            text = data.decode(used).removeprefix("\ufeff")
+        except UnicodeError:
+            raise CorpusError(
+                f"{source.name}/{name} is not {used} text. Give its encoding with --encoding, or "
+                "remove it."
+            ) from None
+    return text.replace("\r\n", "\n"), detected

@@ -1,0 +1,1 @@
+"""From records to documents: which field is which, and what its values mean."""

@@ -1,0 +1,104 @@
+"""Finds which field of a record plays which role: text, title, label, id, and so on."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from awacate.corpus.options import ReadOptions
+from awacate.errors import few
+
+_USUAL_NAMES = {
+    "text": (
+        "text",
+        "body content contents fulltext bodytext articletext texto cuerpo contenido texte corps "
+        "contenu inhalt testua",
+        "article document sentence message review comment tweet story post articulo documento "
+        "noticia mensaje frase phrase artikel dokument nachricht satz",
+        "description abstract summary descripcion resumen resume beschreibung zusammenfassung",
+    ),
+    "title": ("title", "headline heading titulo titular titre titel uberschrift izenburua"),
+    "label": (
+        "label labels",
+        "category categories class classes section sections topic topics etiqueta etiquetas "
+        "categoria categorias clase seccion tema temas etiquette etiquettes categorie classe "
+        "rubrique kategorie kategorien klasse rubrik ressort thema etiketa kategoria",
+        "tag tags target sentiment intent genre theme",
+    ),
+    "id": ("id", "docid documentid articleid identifier uid uuid guid", "idx indexid"),
+    "language": ("language", "lang languagecode idioma lengua langue sprache hizkuntza"),
+    "date": (
+        "date",
+        "published publishedat pubdate publicationdate fecha datum",
+        "datetime timestamp created createdat",
+    ),
+    "group": ("group", "groupid"),
+}
+"""For each role, ranks of names. Any name of one rank beats those of the ranks after it."""
+
+_RANKS = {
+    name: (role, rank)
+    for role, ranks in _USUAL_NAMES.items()
+    for rank, names in enumerate(ranks)
+    for name in names.split()
+}
+
+
+class FieldError(ValueError):
+    """A role has no field, or more than one."""
+
+
+@lru_cache(maxsize=4096)
+def simplified(name: object) -> str:
+    """A name without its case, accents, spaces, punctuation and remarks in brackets."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", unicodedata.normalize("NFKD", str(name)).casefold())
+
+
+def usual_role(name: str) -> str | None:
+    """The role that a field of this name plays, unless the user says otherwise."""
+    return _RANKS.get(simplified(name), (None, 0))[0]
+
+
+def named_field(role: str, name: str, found: Sequence[str]) -> str:
+    """The field that the user means by a name or a position."""
+    if name in found:
+        return name
+    alike = [field for field in found if simplified(field) == simplified(name)]
+    if len(alike) == 1:
+        return alike[0]
+    if name.isdecimal() and 1 <= int(name) <= len(found):
+        return found[int(name) - 1]
+    raise FieldError(
+        f"{'several fields could be' if alike else 'there is no field'} {name!r}. "
+        f"{_listed(found)} Give one of them to --{role}-field."
+    )
+
+
+def usual_fields(role: str, found: Sequence[str], options: ReadOptions) -> list[str]:
+    """The fields whose names fit a role best, of those that the user has given no other."""
+    taken = {simplified(name) for names in options.named_fields.values() for name in names}
+    ranks = {
+        field: _RANKS[simplified(field)][1]
+        for position, field in enumerate(found, 1)
+        if usual_role(field) == role and taken.isdisjoint([simplified(field), str(position)])
+    }
+    return [field for field, rank in ranks.items() if rank == min(ranks.values())]
+
+
+def missing(role: str, found: Sequence[str]) -> FieldError:
+    return FieldError(
+        f"cannot tell which field holds the {role}. {_listed(found)} Add --{role}-field NAME, "
+        "or a position from 1 if there is no header."
+    )
+
+
+def ambiguous(role: str, rivals: Sequence[str], found: Sequence[str]) -> FieldError:
+    return FieldError(
+        f"{' or '.join(map(repr, rivals))} could hold the {role}. {_listed(found)} "
+        f"Add --{role}-field NAME."
+    )
+
+
+def _listed(found: Sequence[str]) -> str:
+    names = [name if len(name) <= 40 else f"{name[:40]}..." for name in map(str, found)]
+    return f"Found: {few(names, 30) or 'no fields'}."

@@ -1,0 +1,205 @@
+"""Turns records into documents, for every format. It works a column at a time, for speed."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import chain, repeat
+from typing import Any, TypeVar
+
+from awacate.components import hooks
+from awacate.corpus.document import Document
+from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
+from awacate.corpus.options import ReadOptions
+from awacate.errors import CorpusError, NoLabelsError
+
+from . import fields, values
+from .dates import day_comes_first, to_date
+from .fields import FieldError
+
+T = TypeVar("T")
+Column = Sequence[Any]
+Locate = Callable[[int], str]
+"""Says where a record is, given its index in the batch."""
+
+
+class DocumentMaker:
+    """Makes the documents of one source, batch after batch.
+
+    With `needs_labels`, a source without a label field is refused. With `checks_labels` off,
+    labels are never a cause of error.
+    """
+
+    def __init__(
+        self, name: str, options: ReadOptions, *, needs_labels: bool, checks_labels: bool
+    ) -> None:
+        self._name = name
+        self._options = options
+        self._needs_labels = needs_labels
+        self._checks_labels = checks_labels
+        self._found: list[str] = []
+        self._noticed: set[str] = set()
+        self._records: Sequence[dict[str, Any]] = ()
+        self._locate: Locate = str
+
+    def make(
+        self, records: Sequence[dict[str, Any]], locate: Locate, numbers: Sequence[int]
+    ) -> list[Document]:
+        """One document a record. `numbers` are the ids of those that have none."""
+        self._records, self._locate = records, locate
+        if not set(self._found).issuperset(chain.from_iterable(records)):
+            self._found = list(dict.fromkeys(chain(self._found, chain.from_iterable(records))))
+        try:
+            texts, titles = self._texts_and_titles()
+            if (longest := max(map(len, texts), default=0)) > MOST_DOCUMENT_BYTES:
+                raise too_large(locate([*map(len, texts)].index(longest)))
+            return list(
+                map(
+                    Document,
+                    texts,
+                    self._labels() or repeat(None),
+                    self._ids(numbers),
+                    titles or repeat(None),
+                    self._remembered("language", self._column("language"), values.to_language)
+                    or repeat(None),
+                    self._dates() or repeat(None),
+                    self._remembered("group", self._column("group"), values.to_name)
+                    or repeat(None),
+                    records,
+                )
+            )
+        except FieldError as error:
+            raise CorpusError(f"{self._name}: {error}") from None
+
+    @property
+    def roles(self) -> dict[str, list[str]]:
+        """The fields that have been read, by role."""
+        roles = ["text", "title", "label", "id", "language", "date", "group"]
+        if self._options.text_field:
+            roles.remove("title")
+        return {role: names for role in roles if (names := self._fields_if_any(role))}
+
+    def _fields_if_any(self, role: str) -> list[str]:
+        try:
+            return self._fields(role)
+        except FieldError:
+            return []
+
+    def _texts_and_titles(self) -> tuple[Column, Column]:
+        if self._options.text_field:
+            names = self._fields("text")
+            self._require_any(names)
+            parts = [self._texts(self._values(name)) for name in names]
+            if len(parts) == 1:
+                return parts[0], ()
+            return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)], ()
+        names = self._fields("text") + self._fields("title")
+        if not names:
+            raise fields.missing("text", self._found)
+        texts, titles = self._column("text"), self._column("title")
+        if not (texts and all(texts)):
+            self._require_any(names)
+        if not texts:
+            return self._texts(titles), ()
+        return self._texts(texts), self._converted("title", titles, values.to_title)
+
+    def _texts(self, column: Column) -> Column:
+        return (
+            column if _types(column) == {str} else self._converted("text", column, values.to_text)
+        )
+
+    def _require_any(self, names: list[str]) -> None:
+        for index, record in enumerate(self._records):
+            if record.keys().isdisjoint(names):
+                raise CorpusError(
+                    f"{self._locate(index)}: there is no {names[0]!r} here, as there is in other "
+                    "records. Add it, or remove the record."
+                )
+
+    def _labels(self) -> Column:
+        try:
+            column = self._column("label")
+        except FieldError:
+            if self._checks_labels:
+                raise
+            return ()
+        if self._needs_labels and not column:
+            raise NoLabelsError(f"{self._name}: {fields.missing('label', self._found)}")
+        if _types(column) == {list}:
+            column = list(map(tuple, column))
+        convert = partial(values.to_labels, separator=self._options.label_separator)
+        return self._remembered("label", column, convert)
+
+    def _ids(self, numbers: Sequence[int]) -> Column:
+        ids = self._column("id")
+        if _types(ids) == {int} or (_types(ids) == {str} and all(ids)):
+            return ids
+        ids = self._converted("id", ids, values.to_id)
+        pairs = zip(ids, numbers, strict=False)
+        return [number if id is None else id for id, number in pairs] or numbers
+
+    def _dates(self) -> Column:
+        column = self._column("date")
+        return self._remembered("date", column, partial(to_date, day_first=day_comes_first(column)))
+
+    def _fields(self, role: str) -> list[str]:
+        if names := self._options.named_fields.get(role):
+            return [fields.named_field(role, name, self._found) for name in names]
+        return fields.usual_fields(role, self._found, self._options)
+
+    def _values(self, name: str) -> Column:
+        return list(map(dict.get, self._records, repeat(name)))
+
+    def _column(self, role: str) -> Column:
+        """The values of a role: none at all if no field plays it."""
+        names = self._fields(role)
+        if len(names) < 2:
+            return self._values(names[0]) if names else ()
+        # Some records may say `label` and others `labels`. Both in one record is another matter.
+        present = [[name for name in names if name in record] for record in self._records]
+        if role in ("text", "label") and len(rivals := max(present, key=len)) > 1:
+            raise fields.ambiguous(role, rivals, self._found)
+        pairs = zip(self._records, present, strict=True)
+        return [record[own[0]] if own else None for record, own in pairs]
+
+    def _remembered(self, role: str, column: Column, convert: Callable[[Any], T]) -> list[T | None]:
+        """As `_converted`, for a column whose values repeat."""
+        try:
+            return list(map(cache(convert), column))
+        except (TypeError, ValueError):
+            return self._converted(role, column, convert)
+
+    def _converted(self, role: str, column: Column, convert: Callable[[Any], T]) -> list[T | None]:
+        converted: list[T | None] = []
+        for index, value in enumerate(column):
+            try:
+                converted.append(convert(value))
+            except ValueError as error:
+                self._object_to(role, index, error)
+                converted.append(None)
+        return converted
+
+    def _object_to(self, role: str, index: int, error: ValueError) -> None:
+        """A bad value stops the run only in a field that it depends on, or that the user named."""
+        if role in self._noticed or (role == "label" and not self._checks_labels):
+            return
+        message = f"{self._locate(index)}: cannot read the {role}: {error}"
+        if role in ("text", "title", "label") or role in self._options.named_fields:
+            raise CorpusError(message) from None
+        self._noticed.add(role)
+        hooks.notice(f"{message} Documents like this one are read without their {role}.")
+
+
+def as_dicts(records: Sequence[Any], locate: Locate) -> Sequence[dict[str, Any]]:
+    """Check that what a reader has yielded are records."""
+    if _types(records) == {dict}:
+        return records
+    for index, record in enumerate(records):
+        if not hasattr(record, "keys"):
+            raise CorpusError(
+                f"{locate(index)}: {record!r:.60} is not a record. "
+                'Write each document as {"text": "...", "label": "..."}.'
+            )
+    return list(map(dict, records))
+
+
+def _types(column: Column) -> set[type]:
+    return set(map(type, column))

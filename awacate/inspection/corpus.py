@@ -1,0 +1,103 @@
+"""What a corpus holds, and what needs attention before anyone trains on it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+
+from awacate.corpus import Contents, Document, as_documents, label_key
+from awacate.errors import counted, few
+from awacate.identifiers.adaptive import Adaptive
+from awacate.system.languages import languages_of
+from awacate.system.training.labels import has_answer, is_multi_label, number_labels
+from awacate.text.fingerprints import fingerprints
+
+RARE = 5
+"""A label with fewer documents can hardly be learnt or measured."""
+
+
+@attrs.frozen
+class Finding:
+    kind: str
+    count: int
+    message: str
+    examples: list[Any]
+    """Some ids, or labels."""
+
+    def __str__(self) -> str:
+        return f"{self.message}: {few(self.examples, 3)}."
+
+
+def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
+    """Plain data, as `awacate inspect --json` prints it."""
+    parts, corpus = getattr(documents, "parts", ()), as_documents(documents)
+    texts, identifier = Contents(corpus), Adaptive()
+    declared = [document.language for document in corpus]
+    state = {} if all(declared) else identifier.fit(texts, declared, default_rng(0))
+    lengths = np.quantile(texts.lengths or [0], [0, 0.5, 1]).astype(int).tolist()
+    return {
+        "documents": len(corpus),
+        "sources": [attrs.asdict(part) for part in parts],
+        "multi_label": is_multi_label(corpus, "auto"),
+        "labels": label_sizes(corpus),
+        "languages": dict(Counter(languages_of(corpus, identifier, state)).most_common()),
+        "declared_languages": sum(map(bool, declared)),
+        "dated": sum(document.date is not None for document in corpus),
+        "characters": dict(zip(["least", "median", "most"], lengths, strict=True)),
+        "findings": [attrs.asdict(finding) for finding in findings(corpus, parts)],
+    }
+
+
+def label_sizes(documents: Sequence[Document]) -> dict[str, int]:
+    names, numbers = number_labels(label for d in documents for label in d.labels or ())
+    sizes = Counter(n for d in documents for n in {numbers[label] for label in d.labels or ()})
+    return {name: sizes[number] for number, name in enumerate(names)}
+
+
+def findings(documents: Sequence[Document], parts: Sequence[Any] = ()) -> list[Finding]:
+    return [
+        attrs.evolve(f, examples=f.examples[:20]) for f in _findings(documents, parts) if f.count
+    ]
+
+
+def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[Finding]:
+    def about(kind: str, numbers: Iterable[int], what: str) -> Finding:
+        ids = [documents[number].id for number in numbers]
+        return Finding(kind, len(ids), f"{counted(len(ids), 'document')} {what}", ids)
+
+    multi_label = is_multi_label(documents, "auto")
+    prints = fingerprints(Contents(documents))
+    _, firsts, kinds, times = np.unique(
+        prints, return_index=True, return_inverse=True, return_counts=True
+    )
+    yield about("empty", np.flatnonzero(prints == 0).tolist(), "with no text")
+    unlabelled = (n for n, d in enumerate(documents) if not has_answer(d, multi_label))
+    yield about("unlabelled", unlabelled, "with no label")
+    same_text = defaultdict(list)
+    for number in np.flatnonzero((times[kinds] > 1) & (prints != 0)).tolist():
+        same_text[kinds[number]].append(number)
+    copies = list(same_text.values())
+    yield about(
+        "duplicates", (n for own in copies for n in own[1:]), "with the text of an earlier one"
+    )
+
+    def disagree(numbers: list[int]) -> bool:
+        return (
+            len({frozenset(map(label_key, own)) for n in numbers if (own := documents[n].labels)})
+            > 1
+        )
+
+    conflicts = (number for own in filter(disagree, copies) for number in own)
+    yield about("conflicts", conflicts, "whose copies have other labels")
+    rare = [label for label, size in label_sizes(documents).items() if size < RARE]
+    message = f"{counted(len(rare), 'label')} with fewer than {RARE} documents"
+    yield Finding("rare_labels", len(rare), message, rare)
+    for part, (start, stop) in zip(
+        parts, pairwise([0, *accumulate(p.documents for p in parts)]), strict=True
+    ):
+        shared = (n for n in range(start, stop) if prints[n] and firsts[kinds[n]] < start)
+        yield about("overlap", shared, f"of {part.name} found in an earlier corpus too")

@@ -1,0 +1,52 @@
+"""What a model holds."""
+
+from typing import Any
+
+import numpy as np
+
+from awacate.evaluation.estimate import estimate
+from awacate.matrices import row_slices
+from awacate.system.model.model import Model
+from awacate.system.topology import Topology
+
+
+def describe_model(model: Model) -> dict[str, Any]:
+    """Plain data, as the service's `/model` gives it."""
+    expected = estimate(model)
+    measures = ("documents", "accuracy", "micro_f1", "macro_f1")
+    return {
+        "labels": model.labels,
+        "multi_label": model.multi_label,
+        "languages": model.languages,
+        "features": model.features,
+        "probabilities": model.gives_probabilities,
+        "calibrated": model.is_calibrated,
+        "held_out": expected and {name: getattr(expected, name) for name in measures},
+        "label_map": model.state["label_map"],
+        "config": model.config,
+    }
+
+
+def inspect_model(model: Model, words: int = 10) -> dict[str, Any]:
+    """Plain data, as `awacate inspect --json` prints it."""
+    return describe_model(model) | {"strongest_words": strongest_words(model, words)}
+
+
+def strongest_words(model: Model, most: int) -> dict[str, list[str]]:
+    """Of a sample of common training words, those that alone put each label furthest ahead."""
+    sample = [
+        (word, code) for code, words in model.state["words"].items() for word in words.split()
+    ]
+    topology, found = Topology(model.settings), list[tuple[float, int, str]]()
+    for span in row_slices(len(sample), len(model.labels) + 100):
+        words, languages = zip(*sample[span], strict=True)
+        scores = topology.score(words, languages, model.state["classifiers"], len(model.labels))[0]
+        ranked = np.sort(np.maximum(scores, -1e9), axis=1)
+        lead = ranked[:, -1] - (ranked[:, -2] if len(model.labels) > 1 else 0)
+        found += zip(lead.tolist(), scores.argmax(axis=1).tolist(), words, strict=True)
+    strongest: dict[str, list[str]] = {label: [] for label in model.labels}
+    for lead, number, word in sorted(found, reverse=True):
+        own = strongest[model.labels[number]]
+        if lead > 0 and len(own) < most and word not in own:
+            own.append(word)
+    return strongest

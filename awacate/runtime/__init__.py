@@ -1,0 +1,1 @@
+"""How work runs: threads, executors, the memory budget, compiled kernels and safe writing."""

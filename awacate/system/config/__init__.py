@@ -1,0 +1,1 @@
+"""From presets, files and changes to checked settings."""

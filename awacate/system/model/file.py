@@ -1,0 +1,150 @@
+"""The model file: one zip with `manifest.json`, `state.json` and `.npy` arrays. No pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+
+from awacate.components import registry
+from awacate.components.component import Component, State
+from awacate.components.options import without_files
+from awacate.errors import AwacateError, ConfigError, ModelError
+from awacate.runtime.files import replacing
+from awacate.runtime.memory import MB, given_budget
+from awacate.system.config.settings import Settings
+
+from .plain_data import flatten, restore
+
+FORMAT = 1
+_WORKING_SPACE = 220 * MB
+"""For the kernels, the batches in hand and the pretrained identifier."""
+_MANIFEST, _STATE = "manifest.json", "state.json"
+
+
+def write(path: Path, settings: Settings, facts: dict[str, Any], state: State) -> None:
+    settings = attrs.evolve(settings, evaluator=None, memory=None)
+    entries = {registry.entry_of(type(component)) for component in _components(settings)}
+    manifest = {
+        "format": "awacate-model",
+        "format_version": FORMAT,
+        **facts,
+        "config": settings.to_table(qualified=True),
+        "components": [
+            {"kind": e.kind, "name": e.name, "package": e.package, "version": e.version}
+            for e in sorted(entries, key=lambda entry: (entry.kind, entry.name, entry.package))
+        ],
+    }
+    tree, arrays = flatten(state)
+    # A ZipInfo has a fixed date, so the same model always gives the same bytes.
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
+        archive.writestr(zipfile.ZipInfo(_STATE), json.dumps(tree))
+        for number, array in enumerate(arrays):
+            with archive.open(
+                zipfile.ZipInfo(f"arrays/{number}.npy"), "w", force_zip64=True
+            ) as out:
+                np.lib.format.write_array(out, array, allow_pickle=False)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[Settings, dict[str, Any], State]]:
+    """The file's contents. An error in the `with` block also counts as damage to the file."""
+    try:
+        with _open(path) as archive:
+            manifest = _manifest(path, archive)
+            if allowed := given_budget():
+                allowed.require(path.stat().st_size * 3 // 2 + _WORKING_SPACE, f"using {path}")
+            settings = _settings(path, manifest)
+            state = restore(json.loads(archive.read(_STATE)), _array_reader(archive))
+        yield settings, manifest, state
+    except AwacateError:
+        raise
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+        *(ValueError, LookupError, TypeError, AttributeError),
+    ) as error:
+        raise ModelError(_damaged(path, error)) from error
+
+
+def is_model(path: Path) -> bool:
+    """Whether a file starts as a model file does."""
+    with path.open("rb") as file:
+        start = file.read(30 + len(_MANIFEST))
+    return start.startswith(b"PK") and start.endswith(_MANIFEST.encode())
+
+
+def _open(path: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path)
+    except OSError as error:
+        raise ModelError(
+            f"cannot open the model {path}: {error.strerror}. `awacate train` makes one."
+        ) from None
+    except zipfile.BadZipFile:
+        message = _damaged(path, "it is cut short") if is_model(path) else _foreign(path)
+        raise ModelError(message) from None
+
+
+def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
+    if _MANIFEST not in archive.namelist():
+        raise ModelError(_foreign(path))
+    # Models are stored as they are. Even zipped again they shrink little, unlike a zip bomb.
+    if sum(info.file_size for info in archive.infolist()) > 100 * path.stat().st_size:
+        raise ValueError("it claims to hold far more than it can")
+    manifest = json.loads(archive.read(_MANIFEST))
+    if not isinstance(manifest, dict) or manifest.get("format") != "awacate-model":
+        raise ModelError(_foreign(path))
+    if manifest["format_version"] != FORMAT:
+        raise ModelError(
+            f"{path} has the model format version {manifest['format_version']}, and this Awacate "
+            f"reads version {FORMAT}. Upgrade Awacate."
+        )
+    return manifest
+
+
+def _settings(path: Path, manifest: dict[str, Any]) -> Settings:
+    try:
+        with without_files():
+            return Settings.from_table(manifest["config"])
+    except ConfigError as error:
+        raise ModelError(f"{path} has a setting that cannot be used here: {error}") from error
+
+
+def _array_reader(archive: zipfile.ZipFile) -> Callable[[int], Any]:
+    def read(number: int) -> Any:
+        with archive.open(f"arrays/{number}.npy") as file:
+            try:
+                array = np.lib.format.read_array(file, allow_pickle=False)
+            except MemoryError:
+                raise ValueError("an array is larger than the memory here") from None
+            if file.read(1):  # Reaching the end is also what checks the checksum.
+                raise ValueError("an array is longer than its header says")
+        return array
+
+    return read
+
+
+def _components(value: Any) -> Iterator[Component]:
+    if isinstance(value, Component):
+        yield value
+    if attrs.has(type(value)):
+        value = attrs.astuple(value, recurse=False)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _components(item)
+
+
+def _foreign(path: Path) -> str:
+    return f"{path} is not an Awacate model. Give the file that `awacate train -o` wrote."
+
+
+def _damaged(path: Path, reason: object) -> str:
+    return f"the model {path} is damaged ({reason}). Copy it again, or train it again."

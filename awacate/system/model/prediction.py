@@ -1,0 +1,39 @@
+"""What a model says of one document."""
+
+from typing import Any
+
+import attrs
+
+from awacate.system.explanation import Explanation
+
+
+@attrs.define
+class Prediction:
+    id: str | int | None
+    labels: list[str]
+    """Best first. Empty when the text has no evidence, is for review, or has no category."""
+    scores: dict[str, float]
+    """The best few labels' scores, best first."""
+    language: str
+    language_learnt: bool = True
+    """False when no training document was in this language."""
+    review: bool | None = None
+    """With `min_precision`: whether a person should decide."""
+    explanations: list[Explanation] | None = None
+    """With `explain`: one for each label, or else for the best score."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that the command line writes."""
+        record: dict[str, Any] = {
+            "id": self.id,
+            "labels": self.labels,
+            "scores": self.scores,
+            "language": self.language,
+        }
+        if not self.language_learnt:
+            record["language_learnt"] = False
+        if self.review is not None:
+            record["review"] = self.review
+        if self.explanations is not None:
+            record["explanations"] = [attrs.asdict(one) for one in self.explanations]
+        return record

@@ -1,0 +1,109 @@
+"""Settles what a corpus's labels are, and whether a document has one or many."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import attrs
+import numpy as np
+from scipy.sparse import csr_array
+
+from awacate.components import hooks
+from awacate.corpus import Contents, Document, label_key
+from awacate.corpus.limits import MOST_LABELS
+from awacate.errors import CorpusError, counted, few
+from awacate.matrices import Array, Matrix
+from awacate.text.fingerprints import fingerprints
+
+
+@attrs.frozen(eq=False)
+class Labelled:
+    """Documents that are ready to be learnt from."""
+
+    documents: Sequence[Document]
+    names: list[str]
+    """From the commonest label down, so that no result depends on what they are called."""
+    labels: Matrix
+    """Boolean, documents by labels."""
+    multi_label: bool
+    fingerprints: Array
+
+    def take(self, numbers: Array) -> "Labelled":
+        documents = [self.documents[number] for number in numbers.tolist()]
+        return attrs.evolve(
+            self,
+            documents=documents,
+            labels=self.labels[numbers],
+            fingerprints=self.fingerprints[numbers],
+        )
+
+
+def is_multi_label(documents: Iterable[Document], setting: str) -> bool:
+    """As `setting` says, else by the data. A stray row or two with a second label do not count."""
+    if setting != "auto":
+        return setting == "multi"
+    sets = Counter(document.labels for document in documents if document.labels)
+    several = sum(n for labels, n in sets.items() if len(set(map(label_key, labels))) > 1)
+    return several > 0 and several / sets.total() >= (0.25 if several <= 2 else 0.01)
+
+
+def has_answer(document: Document, multi_label: bool) -> bool:
+    """Whether a document's labels are known. Only among many can "none" be the answer."""
+    return bool(document.labels) or (multi_label and document.labels is not None)
+
+
+def labelled(documents: Sequence[Document], setting: str) -> Labelled:
+    """Leave out what cannot be learnt from, saying so, and number the labels."""
+    multi_label = is_multi_label(documents, setting)
+    usable = [d for d in documents if has_answer(d, multi_label)]
+    _report_left_out(len(documents) - len(usable), "no label")
+    with_text = [d for d in usable if (text := d.content) and not text.isspace()]
+    _report_left_out(len(usable) - len(with_text), "no text")
+    names, numbers = number_labels(label for d in with_text for label in d.labels or ())
+    if len(names) > MOST_LABELS:
+        raise CorpusError(
+            f"found {len(names):,} labels, such as {few(names[-3:])}, and the limit is "
+            f"{MOST_LABELS:,}. If those are ids or texts, name the right field with --label-field."
+        )
+    rows = [(d, sorted({numbers[label] for label in d.labels or ()})) for d in with_text]
+    if empty := sum(not row for _, row in rows):
+        hooks.notice(f"Learnt as belonging under no label: {counted(empty, 'document')}.")
+    if not multi_label and (strays := sum(len(row) > 1 for _, row in rows)):
+        rows = [(document, [number]) for document, row in rows for number in row]
+        hooks.notice(
+            f"{counted(strays, 'document')} with several labels: each assignment counts as a "
+            "document. If documents should get several labels, set labels=multi."
+        )
+    if len(names) < 2 and (not names or all(row for _, row in rows)):
+        found = f"only the label {names[0]!r}" if names else "no label"
+        raise CorpusError(
+            f"found {found} in {counted(len(documents), 'document')}. Training needs texts under "
+            "at least two labels: add some, or name the right field with --label-field."
+        )
+    columns = np.array([number for _, row in rows for number in row], np.int32)
+    offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
+    matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
+    kept = [document for document, _ in rows]
+    return Labelled(kept, names, matrix, multi_label, fingerprints(Contents(kept)))
+
+
+def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
+    """Each label in its commonest spelling, and every spelling's number."""
+    variants: dict[str, Counter[str]] = defaultdict(Counter)
+    for spelling, count in Counter(labels).items():
+        variants[label_key(spelling)][spelling] = count
+    ranked = sorted(variants.values(), key=lambda spellings: -spellings.total())
+    names = [spellings.most_common(1)[0][0] for spellings in ranked]
+    merged = [
+        f"{few(spellings)} as {name!r}"
+        for name, spellings in zip(names, ranked, strict=True)
+        if len(spellings) > 1
+    ]
+    if merged:
+        rest = f"; and {len(merged) - 5:,} more" if len(merged) > 5 else ""
+        hooks.notice(f"Read spellings of a label as one: {'; '.join(merged[:5])}{rest}.")
+    return names, {spelling: n for n, spellings in enumerate(ranked) for spelling in spellings}
+
+
+def _report_left_out(count: int, reason: str) -> None:
+    if count:
+        hooks.notice(f"Left out of training: {counted(count, 'document')} with {reason}.")
