@@ -1,3 +1,5 @@
+from .classifiers.base import Classifier as Classifier
+from .classifiers.documents import Documents as Documents
 from .components.component import Component as Component
 from .components.component import State as State
 from .components.hooks import hookimpl as hookimpl
@@ -20,7 +22,6 @@ from .errors import PluginError as PluginError
 from .evaluation.baseline import check_against as check_against
 from .evaluation.comparison import compare as compare
 from .evaluation.estimate import estimate as estimate
-from .evaluation.estimate import suspects as suspects
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import validate as validate
 from .evaluation.measures import Evaluation as Evaluation
@@ -28,6 +29,7 @@ from .evaluation.reports.evaluation import save_report as save_report
 from .identifiers.base import LanguageIdentifier as LanguageIdentifier
 from .inspection.corpus import inspect_corpus as inspect_corpus
 from .inspection.model import inspect_model as inspect_model
+from .inspection.suspects import suspects as suspects
 from .learners.base import Learner as Learner
 from .learners.linear import LinearLearner as LinearLearner
 from .matrices import Array as Array

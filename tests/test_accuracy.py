@@ -29,7 +29,7 @@ def test_the_presets_beat_the_peers(corpora, task):
     assert 100 * fast.micro_f1 > PEERS[task][2] - 0.3
     if task in ("bhtc", "masakha10"):
         assert default.calibration_error <= 0.04
-        assert default.filing(0.95)["precision"] >= 0.93
+        assert default.coverage(0.95)["precision"] >= 0.93
 
 
 def test_a_minority_language_is_not_sacrificed(corpora):

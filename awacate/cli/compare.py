@@ -19,6 +19,7 @@ from .options import (
 )
 from .spreadsheet import csv_lines
 from .terminal import percent, printable, table
+from .wording import for_command_line
 
 if TYPE_CHECKING:
     from awacate.evaluation.ranking import Comparison
@@ -162,5 +163,9 @@ def _table(comparison: Comparison) -> str:
         if row.trials and (found := row.summary())
     ]
     header = ["config", "micro F1", "macro F1", "error", "features", "train", "classify", "memory"]
-    failures = [printable(f"{r.name} failed: {r.failure}") for r in comparison.rows if r.failure]
+    failures = [
+        printable(f"{r.name} failed: {for_command_line(r.failure)}")
+        for r in comparison.rows
+        if r.failure
+    ]
     return "\n".join([table(rows, [*header, "against the best"]), *failures, "", *comparison.notes])

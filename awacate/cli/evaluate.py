@@ -69,7 +69,7 @@ def evaluate(
             confusion and _confusion(evaluation),
             by_category(evaluation, beta),
             by_language(evaluation),
-            evaluation.is_calibrated and _filing(evaluation),
+            evaluation.is_calibrated and _coverage(evaluation),
             headline(evaluation),
             check and _verdict(check),
         ]
@@ -78,7 +78,7 @@ def evaluate(
         raise click.exceptions.Exit(1)
 
 
-def _filing(evaluation: Evaluation) -> str:
+def _coverage(evaluation: Evaluation) -> str:
     from awacate.evaluation.measures import LEVELS
 
     rows = [
@@ -87,7 +87,7 @@ def _filing(evaluation: Evaluation) -> str:
             *(
                 percent(share) if share is not None else "-"
                 for level in LEVELS
-                for share in part.filing(level).values()
+                for share in part.coverage(level).values()
             ),
         ]
         for name, part in {"all": evaluation, **evaluation.by_language()}.items()

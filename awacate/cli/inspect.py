@@ -45,14 +45,15 @@ def outlook(model: Any) -> list[str]:
     """How good a model is likely to be, and what its scores mean."""
     from awacate import estimate
 
-    if not (expected := estimate(model)):
-        if model.state["rescales"]:
+    held_out, expected = model.state.held_out, estimate(model)
+    if not held_out or not expected:
+        if model.state.labeller.rescales:
             return ["The corpus is too small to calibrate the scores, or to estimate the accuracy."]
         kind = "uncalibrated probabilities" if model.gives_probabilities else "not probabilities"
         return [f"Its scores are {kind}. --set decision.use=calibrated gives sound ones."]
-    which = "the newest" if model.state["held_out"]["by_date"] else "held-out"
+    which = "the newest" if held_out.by_date else "held-out"
     margin = 1.96 * (expected.accuracy * (1 - expected.accuracy) / expected.documents) ** 0.5
-    filed = expected.filing(0.95)["filed"]
+    filed = expected.coverage(0.95)["filed"]
     return [
         f"Expect an accuracy of {percent(expected.accuracy)} ± {percent(margin)}, micro F1 "
         f"{percent(expected.micro_f1)} and macro F1 {percent(expected.macro_f1)}, going by {which} "

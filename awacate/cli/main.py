@@ -39,7 +39,7 @@ class Commands(click.Group):
     def _add_plugin_commands(self) -> None:
         from awacate.components import hooks
 
-        hooks.manager().hook.awacate_commands(group=self)
+        hooks.call("awacate_commands", group=self)
 
 
 def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) -> None:

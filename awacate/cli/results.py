@@ -100,6 +100,7 @@ def _cells(record: Record) -> Record:
         return cells | {"language": record["language"]}
     scores = [(label, f"{score:.3f}") for label, score in record["scores"].items()]
     notes = {"review": record.get("review"), "language not learnt": "language_learnt" in record}
+    notes |= {f"no {name}": True for name in record.get("missing_fields", ())}
     cells |= {
         "labels": "; ".join(record["labels"]),
         "score": scores[0][1] if scores else "",

@@ -11,7 +11,7 @@ import attrs
 from awacate.errors import AwacateError, ConfigError, suggest
 
 from . import hooks, registry
-from .options import SCALARS, WordList, describe, hints, options_of
+from .options import SCALARS, OrFile, describe, hints, options_of
 
 HOOKS = "hooks"
 
@@ -40,7 +40,7 @@ def _kind_called(word: str) -> str | None:
 def _described(entry: registry.Entry) -> dict[str, Any]:
     item = _item(entry.kind, entry.name, entry.package)
     try:
-        cls = entry.load()
+        cls: Any = entry.load()
         options = [_option(field, hints(cls).get(field.name)) for field in options_of(cls).values()]
     except (AwacateError, NameError) as error:
         return item | {"broken": str(error)}
@@ -83,14 +83,16 @@ def _option(field: "attrs.Attribute[Any]", hint: Any) -> dict[str, Any]:
 def _values(hint: Any) -> str:
     """What an option of this type accepts, in words."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is typing.Annotated:
+        return arguments[1].help if isinstance(arguments[1], OrFile) else _values(arguments[0])
     if origin is typing.Literal:
         return " or ".join(f'"{choice}"' for choice in arguments)
     if origin in (typing.Union, types.UnionType):
-        return " or ".join(map(_values, arguments))
+        return " or ".join(dict.fromkeys(map(_values, arguments)))
     if origin in (tuple, list):
         size = f" of {len(arguments)}" if origin is tuple and Ellipsis not in arguments else ""
         return f"a list{size}, each {_values(arguments[0])}"
     if hasattr(hint, "component_kind"):
         return f"a {hint.component_kind}"
-    words = {**SCALARS, WordList: "words, or a file", Path: "a path", type(None): '"none"'}
+    words = {**SCALARS, Path: "a path", type(None): '"none"'}
     return "a table" if origin is dict else words.get(hint, "any value")

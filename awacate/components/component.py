@@ -1,11 +1,10 @@
 """The base of everything that a config can name."""
 
-from __future__ import annotations
-
 import inspect
 from abc import ABC
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import attrs
 
@@ -13,6 +12,8 @@ from awacate.errors import PluginError
 
 from . import registry
 from .options import checked_options, options_of
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 State = dict[str, Any]
 """What a component has learnt: arrays, sparse matrices, numbers, strings, bytes, lists, dicts."""
@@ -24,6 +25,8 @@ class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
 
     component_kind: ClassVar[str] = "component"
     component_name: ClassVar[str | None] = None
+    optional_methods: ClassVar[tuple[str, ...]] = ()
+    """Those that a subclass can do without, so that an option may have the same name."""
 
     def __init_subclass__(cls, *, name: str | None = None, kind: str | None = None) -> None:
         if kind is not None:
@@ -34,20 +37,89 @@ class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
         if cls.component_name:
             registry.register(cls, cls.component_name)
 
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        for name in options_of(cls):
+            if callable(getattr(super(cls, cls), name, None)) and name not in cls.optional_methods:
+                raise PluginError(
+                    f"the option {name!r} of {cls.__name__} would hide the method {name}() that it "
+                    "inherits. Give the option another name."
+                )
+
     def __attrs_post_init__(self) -> None:
         _require_attrs(type(self))
         given = {name: getattr(self, name) for name in options_of(type(self))}
         for name, value in checked_options(type(self), given).items():
             object.__setattr__(self, name, value)
 
-    def overrides(self, owner: type, *methods: str) -> bool:
-        """Has a subclass replaced any of `owner`'s `methods`? A fast path must ask first."""
-        return any(getattr(type(self), name) is not getattr(owner, name) for name in methods)
+    def prepare(self, state: State) -> Any:
+        """Build what cannot be plain data, such as a compiled pattern or another library's model.
+
+        It runs once for each state, after fitting or loading. The other methods get its result as
+        their `state`, and the model file keeps only what `fit` returned.
+        """
+        return state
 
     @property
-    def title(self) -> str:
+    def document_fields(self) -> Sequence[str]:
+        """The names of the `Document.fields` that it reads."""
+        return ()
+
+    @property
+    def component_title(self) -> str:
         """What messages call this component."""
         return f"the {self.component_kind} {self.component_name or type(self).__name__!r}"
+
+    @classmethod
+    def inherits(cls, owner: type, *names: str) -> bool:
+        """Whether these attributes are as `owner` has them, and not a subclass's own."""
+        return all(getattr(cls, name) == getattr(owner, name) for name in names)
+
+
+def shortcut(*skipped: str) -> Callable[[F], F]:
+    """Declare a method to be a faster form of the one that it overrides, which calls `skipped`.
+
+    A subclass that overrides any of `skipped` gets the general method back, so that its override
+    is never bypassed.
+    """
+
+    def declare(method: F) -> F:
+        return cast(F, _Shortcut(method, skipped))
+
+    return declare
+
+
+@attrs.define(eq=False)
+class _Shortcut:
+    _method: Callable[..., Any]
+    _skipped: tuple[str, ...]
+    _owner: Any = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._owner = owner
+
+    def __get__(self, instance: Component | None, cls: type) -> Any:
+        if instance is None:
+            return self
+        if instance.inherits(self._owner, *self._skipped):
+            return self._method.__get__(instance)
+        return getattr(super(self._owner, instance), self._method.__name__)
+
+    def __call__(self, instance: Component, *arguments: Any) -> Any:
+        return self.__get__(instance, type(instance))(*arguments)
+
+
+def components_in(value: Any) -> Iterator[Component]:
+    """The components in a value, at any depth of options, lists and tables."""
+    if isinstance(value, Component):
+        yield value
+    if attrs.has(type(value)):
+        value = attrs.astuple(value, recurse=False)
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from components_in(item)
 
 
 @cache

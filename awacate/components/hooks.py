@@ -6,19 +6,19 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from copy import copy
 from functools import cache
-from typing import TYPE_CHECKING
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 import pluggy
+
+from awacate.errors import AwacateError, PluginError
 
 from . import registry
 
 if TYPE_CHECKING:
     import click
-
-    from awacate.corpus import Document
-    from awacate.system.model.prediction import Prediction
 
 hookimpl = pluggy.HookimplMarker("awacate")
 _hookspec = pluggy.HookspecMarker("awacate")
@@ -45,14 +45,14 @@ class Hooks:
         """There is something that the user should know, though nothing has failed."""
 
     @_hookspec
-    def awacate_documents_read(self, documents: Sequence[Document]) -> None:
+    def awacate_documents_read(self, documents: Sequence[Any]) -> None:
         """Documents are about to be learnt from or classified. These copies may be changed."""
 
     @_hookspec
     def awacate_predictions_made(
-        self, documents: Sequence[Document], predictions: Sequence[Prediction]
+        self, documents: Sequence[Any], predictions: Sequence[Any]
     ) -> None:
-        """A batch of documents has been classified."""
+        """A batch of `Document`s has been classified, with a `Prediction` for each."""
 
     @_hookspec
     def awacate_commands(self, group: click.Group) -> None:
@@ -86,34 +86,52 @@ def listening(plugin: object) -> Iterator[None]:
         manager().unregister(plugin)
 
 
+def implementations(hook: str) -> list[pluggy.HookImpl]:
+    """In the order in which they are called."""
+    found: list[pluggy.HookImpl] = getattr(manager().hook, hook).get_hookimpls()
+    return found[::-1]
+
+
+def plugin_name(implementation: pluggy.HookImpl) -> str:
+    """Its class, or its module's file: the same whether it is installed, imported or loaded."""
+    plugin = implementation.plugin
+    if not isinstance(plugin, ModuleType):
+        return plugin.__name__ if isinstance(plugin, type) else type(plugin).__name__
+    file = Path(getattr(plugin, "__file__", None) or plugin.__name__)
+    return file.parent.name if file.stem == "__init__" else file.name
+
+
+def call_one(implementation: pluggy.HookImpl, **arguments: Any) -> None:
+    """Call one plugin's hook. If it fails, the error names the plugin."""
+    try:
+        implementation.function(*[arguments[name] for name in implementation.argnames])
+    except (AwacateError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise PluginError(
+            f"the hook {implementation.function.__name__} of the plugin "
+            f"{plugin_name(implementation)} failed: {error!r}"
+        ) from error
+
+
+def call(hook: str, **arguments: Any) -> None:
+    for implementation in implementations(hook):
+        call_one(implementation, **arguments)
+
+
 @contextmanager
 def stage(name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Announce a stage of work. Yields the function that reports steps done."""
-    hook = manager().hook
-    hook.awacate_stage_started(stage=name, total=total)
+    call("awacate_stage_started", stage=name, total=total)
     try:
-        yield lambda steps: hook.awacate_stage_advanced(stage=name, steps=steps)
+        yield lambda steps: call("awacate_stage_advanced", stage=name, steps=steps)
     finally:
-        hook.awacate_stage_finished(stage=name)
-
-
-def as_read(documents: Sequence[Document]) -> Sequence[Document]:
-    """The documents as plugins leave them. The caller's own are never changed."""
-    hook = manager().hook.awacate_documents_read
-    if hook.get_hookimpls():
-        documents = [copy(document) for document in documents]
-        hook(documents=documents)
-    return documents
-
-
-def predictions_made(documents: Sequence[Document], predictions: Sequence[Prediction]) -> None:
-    if (hook := manager().hook.awacate_predictions_made).get_hookimpls():
-        hook(documents=documents, predictions=predictions)
+        call("awacate_stage_finished", stage=name)
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Drop the notices of a rehearsal, which would only repeat or contradict the real ones."""
+    """Drop notices, as those of training on a fold would repeat or contradict the real ones."""
     token = _quiet.set(True)
     try:
         yield
@@ -128,8 +146,7 @@ def notice(message: str) -> None:
 
 
 def notice_always(message: str) -> None:
-    hook = manager().hook.awacate_notice
-    if hook.get_hookimpls():
-        hook(message=message)
+    if implementations("awacate_notice"):
+        call("awacate_notice", message=message)
     else:
         logging.getLogger("awacate").warning("%s", message)

@@ -7,13 +7,13 @@ import math
 import os
 import types
 import typing
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import attrs
 
@@ -22,13 +22,19 @@ from awacate.errors import ConfigError, suggest
 
 from . import registry
 
-if TYPE_CHECKING:
-    from .component import Component
-
 T = TypeVar("T")
 Table = dict[str, Any]
 
-WordList = Annotated[tuple[str, ...], "word list"]
+
+@attrs.frozen
+class OrFile:
+    """Annotates an option that may be given as a file. The model keeps its contents."""
+
+    parse: Callable[[str], Any]
+    help: str
+
+
+WordList = Annotated[tuple[str, ...], OrFile(str.split, "words, or a file")]
 """A list of words, or a file of them. The words themselves go into the model."""
 
 SCALARS = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
@@ -52,11 +58,15 @@ def option(
     above: float | None = None,
     below: float | None = None,
     ascending: bool = False,
+    only_with: Mapping[str, Any] | None = None,
 ) -> T:
-    """An attrs field with the help and bounds that configs, errors and the docs all use."""
+    """An attrs field with the help and bounds that configs, errors and the docs all use.
+
+    `only_with` gives the values that other options, or `labels`, must have for it to matter.
+    """
     bounds = {"at least": minimum, "at most": maximum, "above": above, "below": below}
     stated = {words: bound for words, bound in bounds.items() if bound is not None}
-    metadata = {"help": help, "bounds": stated, "ascending": ascending}
+    metadata = {"help": help, "bounds": stated, "ascending": ascending, "only_with": only_with}
     return attrs.field(default=default, kw_only=True, metadata=metadata)
 
 
@@ -114,7 +124,7 @@ def describe(value: Any, *, qualified: bool = False) -> Any:
     return str(value) if isinstance(value, Path | str) else value
 
 
-def checked_options(cls: type[Component], given: Mapping[str, Any], where: str = "") -> Table:
+def checked_options(cls: Any, given: Mapping[str, Any], where: str = "") -> Table:
     """Check values against the class's annotations and bounds, and convert them."""
     where = where or cls.__name__
     fields = options_of(cls)
@@ -126,15 +136,22 @@ def checked_options(cls: type[Component], given: Mapping[str, Any], where: str =
             if inner := [
                 n for n, hint in hints(cls).items() if n in fields and "awacate." in str(hint)
             ]:
-                choices += (
-                    f" Those of its parts are under {where}.{inner[0]}: see `awacate config`."
-                )
+                choices += f" Those of its parts are under {where}.{inner[0]}."
             raise ConfigError(f"{key} is not an option of {cls.component_name!r}. {choices}")
         checked[name] = convert(value, hints(cls).get(name, Any), key)
         _check_bounds(checked[name], fields[name].metadata.get("bounds", {}), key)
         if fields[name].metadata.get("ascending") and list(value) != sorted(value):
             raise ConfigError(f"{key} must have the smaller number first, not {list(value)}.")
     return checked
+
+
+def idle_options(component: Any, labels: str) -> Iterator[tuple[str, str]]:
+    """The options that are set but have no effect, each with the setting that it would need."""
+    for name, field in options_of(type(component)).items():
+        for other, needed in (field.metadata.get("only_with") or {}).items():
+            found = labels if other == "labels" else getattr(component, other)
+            if found != needed and getattr(component, name) != field.default:
+                yield name, f"{other}={needed}"
 
 
 @contextmanager
@@ -159,9 +176,10 @@ def hints(cls: type) -> dict[str, Any]:
 def convert(value: Any, hint: Any, key: str) -> Any:
     """`value` as the type `hint`, or an error that names `key`."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if hint == WordList and isinstance(value, str | os.PathLike) and _may_read_files.get():
-        return _read_words(_path(value), key)
     if origin is Annotated:
+        names_file = isinstance(arguments[1], OrFile) and isinstance(value, str | os.PathLike)
+        if names_file and _may_read_files.get():
+            value = _read(_path(value), arguments[1], key)
         return convert(value, arguments[0], key)
     if origin in (typing.Union, types.UnionType):
         return _convert_any_of(value, arguments, key)
@@ -196,7 +214,10 @@ def convert(value: Any, hint: Any, key: str) -> Any:
 
 
 def _convert_any_of(value: Any, choices: tuple[Any, ...], key: str) -> Any:
-    if type(None) in choices and (value is None or value in ("none", {"use": "none"})):
+    is_none = value in ("none", {"use": "none"})
+    if is_none and Literal["none"] in choices:
+        return "none"
+    if type(None) in choices and (value is None or is_none):
         return None
     errors = []
     for choice in choices:
@@ -238,8 +259,10 @@ def _path(value: str | os.PathLike[str]) -> Path:
     return Path(getattr(value, "folder", ""), value)
 
 
-def _read_words(path: Path, key: str) -> tuple[str, ...]:
+def _read(path: Path, form: OrFile, key: str) -> Any:
     try:
-        return tuple(decode(path.read_bytes()).split())
+        return form.parse(decode(path.read_bytes()))
     except OSError as error:
-        raise ConfigError(f"{key}: cannot read the word list {path}: {error.strerror}.") from None
+        raise ConfigError(f"{key}: cannot read {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise ConfigError(f"{key}: {path}: {error}") from None

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import metadata
-from typing import TYPE_CHECKING, cast
+from typing import Any, cast
 
 import attrs
 
 from awacate.errors import ConfigError, PluginError, suggest
 
-if TYPE_CHECKING:
-    from .component import Component
-
 KINDS = (
     "reader",
     "identifier",
+    "classifier",
     "processor",
     "selector",
     "weighting",
@@ -29,7 +27,7 @@ KINDS = (
 LOCAL = "local"
 """Stands for the package of a class that no installed package declares."""
 
-_defined: dict[tuple[str, str, str], type[Component]] = {}
+_defined: dict[tuple[str, str, str], type[Any]] = {}
 
 
 @attrs.frozen
@@ -39,18 +37,18 @@ class Entry:
     kind: str
     name: str
     package: str
-    _source: metadata.EntryPoint | type[Component]
+    _source: metadata.EntryPoint | type[Any]
 
     @property
     def version(self) -> str | None:
         return None if self.package == LOCAL else _version_of(self.package)
 
-    def load(self) -> type[Component]:
+    def load(self) -> type[Any]:
         if isinstance(self._source, type):
             return self._source
         about = f"the {self.kind} {self.name!r} of the package {self.package}"
         try:
-            found: type[Component] = self._source.load()
+            found: type[Any] = self._source.load()
         except (Exception, SystemExit) as error:
             raise PluginError(
                 f"{about} cannot be imported: {type(error).__name__}: {error}. "
@@ -86,7 +84,7 @@ def _points(kind: str) -> metadata.EntryPoints:
     return entry_points().select(group=f"awacate.{kind}s")
 
 
-def register(cls: type[Component], name: str) -> None:
+def register(cls: type[Any], name: str) -> None:
     """Remember a named class. Defining it again, as attrs and notebooks do, replaces it."""
     _defined[cls.component_kind, name, _root(cls.__module__)] = cls
     _entries.cache_clear()
@@ -131,13 +129,12 @@ def find(kind: str, use: str, preferred: str | None = None) -> Entry:
         raise ConfigError(f"more than one package has a {kind} called {name!r}. Write {full}.")
     if package == LOCAL:
         raise PluginError(
-            f"the {kind} {name!r} was defined in a loose file. Give that file with "
-            "`awacate --plugin FILE.py ...`, or import it first in Python."
+            f"the {kind} {name!r} is from a file in no package. Import that file first."
         )
     raise ConfigError(f"there is no {kind} {name!r}. {suggest(name, {e.name for e in known})}")
 
 
-def entry_of(cls: type[Component]) -> Entry:
+def entry_of(cls: type[Any]) -> Entry:
     """How a class is named in configs and model files."""
     kind, name = cls.component_kind, cls.component_name
     if name is None:

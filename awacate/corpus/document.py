@@ -6,6 +6,9 @@ from typing import Any
 
 import attrs
 
+from .records.fields import simplified
+from .records.values import is_missing
+
 UNDETERMINED = "und"
 
 
@@ -49,6 +52,21 @@ class Document:
     group: str | None = None
     fields: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
     history: History = attrs.field(default=_NO_HISTORY, eq=False, repr=False)
+
+    def values(self, field: str) -> list[str]:
+        """A field's value as text, or each item of a list. Empty if it is missing or blank.
+
+        Case, accents and punctuation in the name do not matter.
+        """
+        fields = self.fields
+        found: Any = fields.get(field)
+        if field not in fields:
+            found = next((fields[n] for n in fields if simplified(n) == simplified(field)), None)
+        is_list = isinstance(found, Iterable) and not isinstance(found, str | bytes | Mapping)
+        items = [item for item in (found if is_list else [found]) if not is_missing(item)]
+        # One empty cell turns a frame's 1 into 1.0.
+        texts = (str(i).removesuffix(".0") if isinstance(i, float) else str(i) for i in items)
+        return list(filter(None, map(str.strip, texts)))
 
     @property
     def length(self) -> int:

@@ -168,7 +168,7 @@ def _records(source: Source) -> Iterator[_Placed]:
     except AwacateError:
         raise
     except ValueError as error:
-        raise source.error(f"{reader.title} cannot read this: {error}") from error
+        raise source.error(f"{reader.component_title} cannot read this: {error}") from error
 
 
 def _size(placed: _Placed) -> int:

@@ -40,7 +40,7 @@ class Decision(Component, kind="decision"):
 
     @property
     def rescales(self) -> bool:
-        return self.overrides(Decision, "rescale")
+        return not self.inherits(Decision, "rescale")
 
     @abstractmethod
     def choose(self, scores: Array, state: State) -> Array:

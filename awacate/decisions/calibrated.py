@@ -9,9 +9,10 @@ import numpy as np
 from awacate.components.component import State
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix
+from awacate.matrices.activations import sigmoid, softmax
 
 from .base import Decision, HeldOut
-from .logistic import fit_logistic, fit_temperature, sigmoid, softmax
+from .logistic import fit_logistic, fit_temperature
 
 _MARGIN_TO_LOGIT = 4.0
 """About right for an SVM. It is where a fit starts, and all there is for a tiny corpus."""
@@ -33,9 +34,15 @@ class Calibrated(Decision, name="calibrated"):
     needs_held_out: ClassVar[bool] = True
 
     above: float = option(
-        0.45, "With many labels: the probability at which a common label applies.", above=0, below=1
+        0.45,
+        "With many labels: the probability at which a common label applies.",
+        above=0,
+        below=1,
+        only_with={"labels": "multi"},
     )
-    rare_above: float = option(0.15, "The same for the rarest labels.", above=0, below=1)
+    rare_above: float = option(
+        0.15, "The same for the rarest labels.", above=0, below=1, only_with={"labels": "multi"}
+    )
 
     def fit(self, labels: Matrix, multi_label: bool, held_out: HeldOut | None) -> State:
         if not multi_label:

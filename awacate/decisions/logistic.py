@@ -3,29 +3,20 @@
 import numpy as np
 
 from awacate.matrices import Array
+from awacate.matrices.activations import sigmoid, softmax
 
 _STEPS = 50
 
 
-def sigmoid(values: Array) -> Array:
-    return np.asarray((1 + np.tanh(values / 2)) / 2)
-
-
-def softmax(scores: Array) -> Array:
-    """Of each row. Minus infinity has no probability, and a row of nothing else has none at all."""
-    best = scores.max(axis=1, keepdims=True)
-    probabilities = np.exp(scores - np.where(np.isfinite(best), best, 0), dtype=float)
-    return np.asarray(probabilities / np.maximum(probabilities.sum(axis=1, keepdims=True), 1))
+def log_loss(logits: Array, outcomes: Array) -> float:
+    return float((np.logaddexp(0, logits) - outcomes * logits).sum())
 
 
 def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) -> Array:
     """The w that minimises the log loss plus `pull / 2 * (w - prior)²`, by Newton's method."""
 
     def loss(w: Array) -> float:
-        logits = features @ w
-        return float(
-            (np.logaddexp(0, logits) - outcomes * logits).sum() + pull @ (w - prior) ** 2 / 2
-        )
+        return log_loss(features @ w, outcomes) + float(pull @ (w - prior) ** 2 / 2)
 
     w = prior.astype(float)
     for _ in range(_STEPS):

@@ -13,7 +13,9 @@ from .base import Decision
 class Threshold(Decision, name="threshold"):
     """The labels whose score is above a threshold."""
 
-    above: float = option(0.0, "The threshold. Lower values give more labels.")
+    above: float = option(
+        0.0, "The threshold. Lower values give more labels.", only_with={"labels": "multi"}
+    )
 
     def choose(self, scores: Array, state: State) -> Array:
         return scores > self.above

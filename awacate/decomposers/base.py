@@ -1,12 +1,14 @@
 """The interface of decomposers."""
 
 from abc import abstractmethod
+from typing import Any
 
 import attrs
 import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import Component, State
+from awacate.components.state import Fitted, saved_as
 from awacate.errors import PluginError
 from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import Problems, one_to_all_code
@@ -14,6 +16,15 @@ from awacate.matrices import Array, Matrix, Rows, row_slices
 from awacate.matrices.checks import checked
 
 _MOST_MARGINS = 1 << 21
+
+
+@saved_as("fitted problems")
+@attrs.frozen(eq=False)
+class FittedProblems(Fitted[Learner]):
+    """A learner, with what its `fit_problems` has learnt."""
+
+    def _prepare(self) -> Any:
+        return self.component.prepare_problems(self.learnt)
 
 
 @attrs.frozen
@@ -41,8 +52,15 @@ class Decomposer(Component, kind="decomposer"):
         return "margin"
 
     def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
-        """A row's entries by labels: what each adds to the score. `None` if that is no sum."""
+        """What each entry of a row, and last the bias, adds to each label. `None` if not linear."""
         return None
+
+    def nearest_rows(self, learner: Learner, X: Matrix, state: State) -> tuple[Array, Array] | None:
+        """The learner's own, if it keeps the training rows once for all problems."""
+        known = self.inherits(Decomposer, "fit") and learner.has_single_pass
+        return (
+            learner.nearest_rows(X, state["learner"].state) if known and state["learner"] else None
+        )
 
     def fit(
         self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator
@@ -52,8 +70,8 @@ class Decomposer(Component, kind="decomposer"):
         code = np.asarray(self.code(count, rng)) if count > 1 else one_to_all_code(1)
         if code.ndim != 2 or len(code) != count or not np.isin(code, (-1, 0, 1)).all():
             raise PluginError(
-                f"code() of {self.title} must return +1, -1 and 0, in a row for each of the "
-                f"{count} labels."
+                f"code() of {self.component_title} must return +1, -1 and 0, in a row for each of "
+                f"the {count} labels."
             )
         code, own = code.astype(np.int8), code.shape[1]
         if multi_label and not self.decodes_to_margins:
@@ -61,21 +79,20 @@ class Decomposer(Component, kind="decomposer"):
         constants = _constant_answers(rows, Problems(labels, code))
         learnt = np.isnan(constants)
         problems = Problems(labels, code[:, learnt])
-        return {
-            "code": code[:, :own],
-            "constants": constants,
-            "learner": learner.fit_problems(rows, problems, rng) if len(problems) else None,
-        }
+        fitted = None
+        if len(problems):
+            fitted = FittedProblems(learner, learner.fit_problems(rows, problems, rng))
+        return {"code": code[:, :own], "constants": constants, "learner": fitted}
 
     def score(self, learner: Learner, X: Matrix, state: State) -> Array:
         """Documents by labels. With many labels to a document, those above zero apply."""
         spans = row_slices(X.shape[0], len(state["constants"]), _MOST_MARGINS)
         if len(spans) > 1:
-            return np.vstack([self.score(learner, X[span], state) for span in spans])
+            return np.vstack([Decomposer.score(self, learner, X[span], state) for span in spans])
         learnt, code = np.isnan(state["constants"]), state["code"]
         margins = np.tile(state["constants"], (X.shape[0], 1))
         if state["learner"] is not None:
-            found = learner.score_problems(X, state["learner"])
+            found = learner.score_problems(X, state["learner"].state)
             margins[:, learnt] = checked(learner, "score", found, (X.shape[0], int(learnt.sum())))
         own = code.shape[1]
         scores = self.decode(margins[:, :own], code) if len(code) > 1 else margins[:, :1]

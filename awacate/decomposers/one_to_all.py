@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.learners.base import Learner
 from awacate.learners.problems import one_to_all_code
 from awacate.matrices import Array, Matrix
@@ -26,10 +26,16 @@ class OneToAll(Decomposer, name="one-to-all"):
     def decode(self, margins: Array, code: Array) -> Array:
         return margins
 
+    @shortcut("code", "decode", "fit", "score")
     def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
-        found = state["learner"] and learner.contributions(row, state["learner"])
-        if found is None or self.overrides(OneToAll, "code", "decode"):
-            return None
-        parts = np.zeros((row.nnz, len(state["constants"])))
-        parts[:, np.isnan(state["constants"])] = found
-        return parts
+        return one_to_all_contributions(learner, row, state)
+
+
+def one_to_all_contributions(learner: Learner, row: Matrix, state: State) -> Array | None:
+    found = state["learner"] and learner.problem_contributions(row, state["learner"].state)
+    if found is None:
+        return None
+    parts = np.zeros((row.nnz + 1, len(state["constants"])))
+    parts[-1] = state["constants"]
+    parts[:, np.isnan(state["constants"])] = found
+    return parts

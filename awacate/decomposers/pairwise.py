@@ -29,8 +29,8 @@ class Pairwise(Decomposer, name="pairwise"):
     def code(self, labels: int, rng: Generator) -> Array:
         if labels > MOST_LABELS:
             raise ConfigError(
-                f"{self.title} takes at most {MOST_LABELS} labels, and {labels:,} would make "
-                f"{labels * (labels - 1) // 2:,} problems. Use one-to-all or ecoc."
+                f"{self.component_title} takes at most {MOST_LABELS} labels, and {labels:,} would "
+                f"make {labels * (labels - 1) // 2:,} problems. Use one-to-all or ecoc."
             )
         return pairwise_code(labels)
 

@@ -1,5 +1,7 @@
-"""Splits, measures and comparisons."""
+"""Measures, comparisons and reports. The evaluators are training's too, so they live below it."""
 
-import lazy_loader
+from awacate.system.splitting.cross_validation import CrossValidation
+from awacate.system.splitting.evaluator import Evaluator
+from awacate.system.splitting.holdout import CategoryHoldout, Holdout, TimeHoldout
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["CategoryHoldout", "CrossValidation", "Evaluator", "Holdout", "TimeHoldout"]

@@ -43,7 +43,7 @@ def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Re
     label_map = label_map_of(tested)
     known = {label_key(label): label for label in model.labels}
     # A map that both were trained with has done its work already.
-    renamed = {} if label_map == baseline.state["label_map"] else label_map
+    renamed = {} if label_map == baseline.state.label_map else label_map
     names = {label: renamed.get(label_key(label), label) for label in baseline.labels}
     new = evaluate(model, tested)
     old = [

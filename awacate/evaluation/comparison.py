@@ -17,19 +17,20 @@ from awacate.errors import AwacateError, ConfigError
 from awacate.matrices import Array
 from awacate.runtime.executor import is_spreading, spread
 from awacate.runtime.isolation import isolated
-from awacate.system.config import sources as config
-from awacate.system.splitting.evaluator import Evaluator
+from awacate.system.config.sources import ConfigSource
+from awacate.system.preprocessing import preprocess
+from awacate.system.splitting.evaluator import Evaluator, Split
 from awacate.system.splitting.groups import Groups
 from awacate.system.system import CategorisationSystem
 from awacate.system.training.labels import is_multi_label
 
 from .evaluate import with_labels
-from .learning_curve import Split, smaller_splits
+from .learning_curve import smaller_splits
 from .ranking import Comparison, Row
 from .significance import p_value
 from .trial import Trial, run_trial, warm_up
 
-Candidate = config.Source | CategorisationSystem
+Candidate = ConfigSource | CategorisationSystem
 
 
 def compare(
@@ -56,7 +57,8 @@ def compare(
     systems = [row.system for row in rows if row.system]
     if not systems:
         raise ConfigError(rows[0].failure if rows else "there is no config to compare.")
-    corpus, tested = as_documents(documents), None if test is None else as_documents(test)
+    corpus = list(preprocess(as_documents(documents)))
+    tested = None if test is None else preprocess(as_documents(test))
     multi_label = all(is_multi_label(corpus, system.settings.labels) for system in systems)
     if tested is None:
         corpus = with_labels(corpus, multi_label)
@@ -66,8 +68,8 @@ def compare(
     else:
         size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
-    units = Groups.of(corpus).of_document
-    smaller = smaller_splits(corpus, splits, units, default_rng(seed)) if learning_curve else []
+    groups = Groups.of(corpus).of_document
+    smaller = smaller_splits(corpus, splits, groups, default_rng(seed)) if learning_curve else []
     work = splits + smaller
     with hooks.stage("Comparing", len(systems) * len(work)) as advance:
         if is_spreading():
@@ -76,8 +78,8 @@ def compare(
             rows = [_tried(row, corpus, work, advance) if row.system else row for row in rows]
     if learning_curve:
         rows = [_with_curve(row, work, len(splits)) if row.trials else row for row in rows]
-    tested_units = units[np.concatenate([numbers for _, numbers in splits])]
-    return Comparison(_ranked(rows, tested_units), evaluator, len(splits), len(corpus), seed)
+    tested_groups = groups[np.concatenate([numbers for _, numbers in splits])]
+    return Comparison(_ranked(rows, tested_groups), evaluator, len(splits), len(corpus), seed)
 
 
 def _with_curve(row: Row, work: list[Split], splits: int) -> Row:
@@ -117,16 +119,12 @@ def _rows(
 
 
 def _tried(row: Row, corpus: list[Document], splits: list[Split], advance: Any) -> Row:
-    trials = []
     try:
-        for trial in isolated(partial(_trials, row.system, corpus, splits)):
-            trials.append(trial)
-            advance(1)
+        return attrs.evolve(row, trials=isolated(partial(_trials, row.system, corpus, splits)))
     except AwacateError as error:
-        advance(len(splits) - len(trials))
-        where = f"in split {len(trials) + 1}, " if len(splits) > 1 else ""
-        return _failed(row, f"{where}{error}")
-    return attrs.evolve(row, trials=trials)
+        return _failed(row, error)
+    finally:
+        advance(len(splits))
 
 
 def _failed(row: Row, error: Exception | str) -> Row:
@@ -134,20 +132,22 @@ def _failed(row: Row, error: Exception | str) -> Row:
     return attrs.evolve(row, failure=str(error))
 
 
-def _trials(system: Any, corpus: list[Document], splits: list[Split]) -> Iterator[Trial]:
-    system = _ready(system, corpus, splits)
-    for train, test in splits:
-        yield run_trial(system, [corpus[n] for n in train], [corpus[n] for n in test])
-
-
-def _ready(
-    system: CategorisationSystem, corpus: list[Document], splits: list[Split]
-) -> CategorisationSystem:
+def _trials(
+    system: Any, corpus: list[Document], splits: list[Split], only: int | None = None
+) -> list[Trial]:
+    """On every split, or `only` on one."""
     # One label or many is settled on all that is ever trained on, so that every split agrees.
     trained_on = [corpus[n] for n in np.unique(np.concatenate([train for train, _ in splits]))]
-    system = system.settled_for(trained_on)
+    system, trials = system.settled_for(trained_on), []
     warm_up(system, trained_on)
-    return system
+    for number in range(len(splits)) if only is None else [only]:
+        try:
+            trials.append(run_trial(system, *([corpus[n] for n in own] for own in splits[number])))
+        except Exception as error:
+            where = f"in split {number + 1}, " if len(splits) > 1 else ""
+            kind = "" if isinstance(error, AwacateError) else f"{type(error).__name__}: "
+            raise AwacateError(f"{where}{kind}{error}") from error
+    return trials
 
 
 def _spread_out(
@@ -168,19 +168,16 @@ def _spread_out(
 def _one_trial(
     corpus: list[Document], splits: list[Split], task: tuple[CategorisationSystem, int]
 ) -> Trial | str:
-    train, test = splits[task[1]]
     try:
-        return run_trial(
-            _ready(task[0], corpus, splits), [corpus[n] for n in train], [corpus[n] for n in test]
-        )
+        return _trials(task[0], corpus, splits, only=task[1])[0]
     except Exception as error:
-        return f"in split {task[1] + 1}, {type(error).__name__}: {error}"
+        return str(error)
 
 
-def _ranked(rows: list[Row], units: Array) -> list[Row]:
+def _ranked(rows: list[Row], groups: Array) -> list[Row]:
     done = sorted((row for row in rows if row.trials), key=lambda row: -row.mean("micro_f1"))
     rivals = [
-        attrs.evolve(row, p_value=p_value(done[0].pooled.outcomes, row.pooled.outcomes, units))
+        attrs.evolve(row, p_value=p_value(done[0].pooled.outcomes, row.pooled.outcomes, groups))
         for row in done[1:]
     ]
     return [*done[:1], *rivals, *(row for row in rows if not row.trials)]

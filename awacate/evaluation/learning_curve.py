@@ -7,16 +7,16 @@ from numpy.random import Generator
 
 from awacate.corpus import Document, label_key
 from awacate.matrices import Array
+from awacate.system.splitting.evaluator import Split
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
-Split = tuple[Array, Array]
 
 
 def smaller_splits(
-    corpus: Sequence[Document], splits: list[Split], units: Array, rng: Generator
+    corpus: Sequence[Document], splits: list[Split], groups: Array, rng: Generator
 ) -> list[Split]:
     """Every split again at each smaller size that has two labels. Each holds those before it."""
-    places, smaller = rng.random(units.max() + 1)[units], []
+    places, smaller = rng.random(groups.max() + 1)[groups], []
     for share in _SHARES:
         own = [
             (train[places[train] <= np.quantile(places[train], share)], test)

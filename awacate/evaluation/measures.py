@@ -23,10 +23,10 @@ class Outcome:
     labels: tuple[str, ...]
     scores: dict[str, float]
     language: str
-    confidence: float | None = None
-    """For a calibrated model, the probability of the weakest label given."""
-    filed_at: tuple[float, ...] = ()
-    """Those of `LEVELS` at which it would be filed without review."""
+    confidence: float = 0.0
+    """As the prediction has it."""
+    filed_at: tuple[float, ...] | None = None
+    """For a calibrated model, those of `LEVELS` at which it would be filed without review."""
 
     @property
     def is_right(self) -> bool:
@@ -34,7 +34,7 @@ class Outcome:
 
 
 @attrs.frozen
-class Contingency:
+class ConfusionCounts:
     """The four counts of one category, or their sums over all. A ratio of nothing is 0."""
 
     tp: int
@@ -87,7 +87,7 @@ class Evaluation:
         given = Counter(label for outcome in outcomes for label in outcome.labels)
         hits = Counter(label for o in outcomes for label in o.labels if label in o.truth)
         self.categories = {
-            label: Contingency(
+            label: ConfusionCounts(
                 tp=hits[label],
                 fp=given[label] - hits[label],
                 fn=true[label] - hits[label],
@@ -96,7 +96,7 @@ class Evaluation:
             for label in sorted(true | given, key=lambda label: (-true[label], label))
         }
         cells = [attrs.astuple(category) for category in self.categories.values()]
-        self.micro = Contingency(*map(sum, zip((0, 0, 0, 0), *cells, strict=True)))
+        self.micro = ConfusionCounts(*map(sum, zip((0, 0, 0, 0), *cells, strict=True)))
         self.micro_f1 = self.micro.f1
         self.macro_f1 = self.macro("f1")
         self.error = self.micro.error
@@ -146,11 +146,11 @@ class Evaluation:
 
     @property
     def is_calibrated(self) -> bool:
-        return any(outcome.confidence is not None for outcome in self.outcomes)
+        return any(outcome.filed_at is not None for outcome in self.outcomes)
 
-    def filing(self, level: float) -> dict[str, float | None]:
+    def coverage(self, level: float) -> dict[str, float | None]:
         """The share that `min_precision=level` files, and the precision that it reaches."""
-        filed = [outcome for outcome in self.outcomes if level in outcome.filed_at]
+        filed = [outcome for outcome in self.outcomes if level in (outcome.filed_at or ())]
         precision = Evaluation(filed).micro.precision if filed else None
         return {"filed": len(filed) / self.documents, "precision": precision}
 
@@ -214,7 +214,7 @@ class Evaluation:
             "macro_breakeven": fmean(self.breakevens.values() or [0]),
             "calibration_error": self.calibration_error if self.is_calibrated else None,
             "min_precision": {
-                str(level): self.filing(level) for level in LEVELS if self.is_calibrated
+                str(level): self.coverage(level) for level in LEVELS if self.is_calibrated
             },
             "categories": {
                 label: counts.to_dict(beta) | {"breakeven": self.breakevens.get(label)}

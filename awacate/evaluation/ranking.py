@@ -145,7 +145,11 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """How to read the table."""
-        by = f"by {self.evaluator.title}, seed {self.seed}" if self.evaluator else "as given"
+        by = (
+            f"by {self.evaluator.component_title}, seed {self.seed}"
+            if self.evaluator
+            else "as given"
+        )
         return [
             f"{counted(self.documents, 'document')}, in {counted(self.splits, 'split')} {by}.",
             *["Figures are means, ± the standard deviation over the splits."] * (self.splits > 1),

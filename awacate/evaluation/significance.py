@@ -13,13 +13,13 @@ LEVEL = 0.05
 _SHUFFLES = 2000
 
 
-def p_value(first: Sequence[Outcome], second: Sequence[Outcome], units: Array) -> float:
+def p_value(first: Sequence[Outcome], second: Sequence[Outcome], groups: Array) -> float:
     """How often swapping the two systems' answers at random gives as large a gap (Yeh, 2000).
 
-    `units` numbers each outcome's unit. A unit is swapped whole, so that translations, copies and
-    a document that is tested in several splits count as the one piece of evidence that they are.
+    `groups` numbers each outcome's group. A group is swapped whole, so that translations, copies
+    and a document that is tested in several splits count as one piece of evidence.
     """
-    ours, theirs = _counts(first, units), _counts(second, units)
+    ours, theirs = _counts(first, groups), _counts(second, groups)
     changes = (theirs - ours)[(ours != theirs).any(axis=1)]
 
     def gaps(moved: Array) -> Array:
@@ -32,11 +32,11 @@ def p_value(first: Sequence[Outcome], second: Sequence[Outcome], units: Array) -
     return (as_large + 1) / (_SHUFFLES + 1)
 
 
-def _counts(outcomes: Sequence[Outcome], units: Array) -> Array:
-    """For each unit, the numerator and the denominator of micro F1."""
+def _counts(outcomes: Sequence[Outcome], groups: Array) -> Array:
+    """For each group, the numerator and the denominator of micro F1."""
     hits = [2 * len(set(outcome.truth) & set(outcome.labels)) for outcome in outcomes]
     sizes = [len(outcome.truth) + len(outcome.labels) for outcome in outcomes]
-    return np.column_stack([np.bincount(units, hits), np.bincount(units, sizes)])
+    return np.column_stack([np.bincount(groups, hits), np.bincount(groups, sizes)])
 
 
 def _f1(counts: Array) -> Array:

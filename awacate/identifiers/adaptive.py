@@ -7,7 +7,7 @@ from awacate.components.component import State
 from awacate.matrices import Array, Matrix
 from awacate.matrices.simd import times_dense
 from awacate.text import Batch
-from awacate.text.terms import Counts
+from awacate.text.terms import TermCounts
 
 from .fitted import FittedIdentifier, letter_ngrams
 
@@ -19,7 +19,7 @@ class Adaptive(FittedIdentifier, name="adaptive"):
     """Learns the corpus's own languages, by naive Bayes over 1- to 4-grams. Fast, and good on
     short texts. A text unlike them all is handed to `pretrained`."""
 
-    def terms(self, batch: Batch) -> Counts:
+    def terms(self, batch: Batch) -> TermCounts:
         return letter_ngrams(batch, 1, 4)
 
     def profiles(self, totals: Array) -> State:

@@ -4,13 +4,15 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 import attrs
+import numpy as np
 from numpy.random import Generator
 
 from awacate.components.component import Component, State
 from awacate.components.options import option
 from awacate.corpus import UNDETERMINED
 from awacate.errors import PluginError
-from awacate.text import Batch
+from awacate.matrices import Array
+from awacate.text import Batch, TokenisedTexts
 
 
 @attrs.frozen
@@ -27,22 +29,38 @@ class LanguageIdentifier(Component, kind="identifier"):
     def identify(self, batch: Batch, state: State) -> Sequence[str]:
         """The language of each of `batch.texts`, which are excerpts."""
 
-    def languages_of(self, texts: Sequence[str], state: State) -> list[str]:
-        """`identify` for whole texts. One with no letters is undetermined."""
-        batch = Batch([self.excerpt_of(text) for text in texts])
+    def languages_of(
+        self, texts: Sequence[str], state: State, rows: Array | None = None
+    ) -> list[str]:
+        """`identify` for whole texts, or those of `rows`. One with no letters is undetermined."""
+        batch = self.excerpts(texts, np.arange(len(texts)) if rows is None else rows)
         languages = list(self.identify(batch, state))
-        if len(languages) != len(texts) or not all(isinstance(code, str) for code in languages):
-            raise PluginError(f"identify() of {self.title} must return a string for each text.")
+        if len(languages) != len(batch) or not all(isinstance(code, str) for code in languages):
+            raise PluginError(
+                f"identify() of {self.component_title} must return a string for each text."
+            )
         return [
             language if has_letters else UNDETERMINED
             for language, has_letters in zip(languages, batch.tokens.has_letters, strict=True)
         ]
 
-    def excerpt_of(self, text: str) -> str:
+    def excerpts(self, texts: Sequence[str], rows: Array) -> Batch:
+        """Of the texts `rows`, which must ascend."""
+        texts = texts if isinstance(texts, TokenisedTexts) else TokenisedTexts(texts)
+        whole = [texts[row] for row in rows.tolist()]
+        if max(map(len, whole), default=0) <= self.excerpt:
+            return texts.batch(rows)
+        spans = np.array([self._excerpt_spans(text) for text in whole])
+        return texts.batch(rows, spans=spans.reshape(len(rows), -1, 2))
+
+    def _excerpt_spans(self, text: str) -> list[int]:
         """Four stretches spread over a long text, so that no header, table or quote decides."""
         if len(text) <= self.excerpt:
-            return text
-        length, step = self.excerpt // 4, len(text) // 4
-        # Starting after a space keeps half words, and the ends of URLs, out.
-        starts = [max(at, text.find(" ", at, at + length)) for at in (step, 2 * step, 3 * step)]
-        return " ".join([text[start : start + length] for start in (0, *starts)])
+            return [0, len(text), 0, 0, 0, 0, 0, 0]
+        length, step, spans = self.excerpt // 4, len(text) // 4, list[int]()
+        for at in 0, step, 2 * step, 3 * step:
+            # Cutting at spaces keeps half words, and the ends of URLs, out.
+            start = at and max(at, text.find(" ", at, at + length))
+            end = min(start + length, len(text))
+            spans += start, max(end, text.find(" ", end, end + length))
+        return spans

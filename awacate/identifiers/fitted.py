@@ -15,7 +15,7 @@ from awacate.corpus import UNDETERMINED
 from awacate.matrices import Array, Matrix, Rows
 from awacate.text import Batch, Folding, Tally, Terms
 from awacate.text.keys import ngram_keys
-from awacate.text.terms import Counts
+from awacate.text.terms import TermCounts
 
 from . import pretrained
 from .base import LanguageIdentifier
@@ -44,7 +44,7 @@ class FittedIdentifier(LanguageIdentifier):
     )
 
     @abstractmethod
-    def terms(self, batch: Batch) -> Counts:
+    def terms(self, batch: Batch) -> TermCounts:
         """The n-grams of each text."""
 
     @abstractmethod
@@ -57,14 +57,15 @@ class FittedIdentifier(LanguageIdentifier):
 
     def fit(self, texts: Sequence[str], declared: Sequence[str | None], rng: Generator) -> State:
         if self.samples:
-            examples = read_samples(self.samples, self.excerpt, _MOST_EXAMPLES)
+            samples = read_samples(self.samples, self.excerpt, _MOST_EXAMPLES)
+            examples = {language: Batch(own) for language, own in samples.items()}
         else:
             examples = self._examples(texts, declared, rng)
         if not examples:
             return {"languages": []}
         tally, counted = Tally(_MOST_TERMS), []
         for excerpts in examples.values():
-            counts = self.terms(Batch(excerpts))
+            counts = self.terms(excerpts)
             tally.add(counts.keys, counts.documents())
             counted.append(counts)
         vocabulary = tally.vocabulary()
@@ -88,7 +89,7 @@ class FittedIdentifier(LanguageIdentifier):
         doubtful = (novelty > np.minimum(limits, _USUAL_NOVELTY)) & batch.tokens.has_letters
         for number in doubtful.nonzero()[0]:
             other, probability = pretrained.guess(batch.texts[number])
-            # It would always name a neighbour for a language that it does not know itself.
+            # For a language that py3langid lacks, it always answers with a related one.
             can_judge = languages[number] in pretrained.known_languages()
             if probability >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
                 languages[number] = other
@@ -96,26 +97,31 @@ class FittedIdentifier(LanguageIdentifier):
 
     def _examples(
         self, texts: Sequence[str], declared: Sequence[str | None], rng: Generator
-    ) -> dict[str, list[str]]:
+    ) -> dict[str, Batch]:
         """Excerpts by language, the languages in alphabetical order."""
-        examples: dict[str, list[str]] = defaultdict(list)
-        guessed, guesses = defaultdict(list), 0
-        for number in rng.permutation(len(texts)).tolist():
-            language = declared[number]
-            if language and len(examples[language]) < _MOST_EXAMPLES:
-                examples[language].append(self.excerpt_of(texts[number]))
-            elif not language and guesses < _MOST_GUESSES:
-                excerpt, guesses = self.excerpt_of(texts[number]), guesses + 1
-                language, probability = pretrained.guess(excerpt)
-                if probability >= _SURE:
-                    guessed[language].append(excerpt)
-        for language, excerpts in guessed.items():
+        examples: dict[str, list[int]] = defaultdict(list)
+        undeclared, guessed = [], defaultdict(list)
+        for row in rng.permutation(len(texts)).tolist():
+            if not (language := declared[row]):
+                undeclared.append(row)
+            elif len(examples[language]) < _MOST_EXAMPLES:
+                examples[language].append(row)
+        asked = np.array(sorted(undeclared[:_MOST_GUESSES]), int)
+        for row, excerpt in zip(asked.tolist(), self.excerpts(texts, asked).texts, strict=True):
+            language, probability = pretrained.guess(excerpt)
+            if probability >= _SURE:
+                guessed[language].append(row)
+        for language, rows in guessed.items():
             # A few texts in a hundred are mistaken for a neighbouring language.
-            if language in examples or len(excerpts) >= max(3, guesses // 50):
-                examples[language] += excerpts
-        return {name: examples[name] for name in sorted(examples) if name != UNDETERMINED}
+            if language in examples or len(rows) >= max(3, len(asked) // 50):
+                examples[language] += rows
+        return {
+            language: self.excerpts(texts, np.sort(examples[language]))
+            for language in sorted(examples)
+            if language != UNDETERMINED
+        }
 
 
-def letter_ngrams(batch: Batch, shortest: int, longest: int) -> Counts:
+def letter_ngrams(batch: Batch, shortest: int, longest: int) -> TermCounts:
     keys = ngram_keys(batch.strings(LETTERS), shortest, longest)
     return Terms("n-grams", keys).count(batch.tokens)

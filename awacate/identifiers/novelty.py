@@ -5,12 +5,12 @@ import numpy as np
 from awacate.matrices import Array
 from awacate.runtime.kernel import kernel
 from awacate.text.keys import WEAK
-from awacate.text.terms import Counts
+from awacate.text.terms import TermCounts
 
 _USUAL_SHARE = 0.98
 
 
-def novelty_of(counts: Counts, columns: Array, met: Array, languages: Array) -> Array:
+def novelty_of(counts: TermCounts, columns: Array, met: Array, languages: Array) -> Array:
     """Each text against its own of `languages`. `met` is the vocabulary's terms by languages."""
     telling = (counts.keys & WEAK) == 0
     return _unmet_shares(
@@ -18,7 +18,7 @@ def novelty_of(counts: Counts, columns: Array, met: Array, languages: Array) -> 
     )
 
 
-def usual_limit(counts: Counts) -> float:
+def usual_limit(counts: TermCounts) -> float:
     """The novelty that few texts of one language exceed, each measured against all the others."""
     elsewhere = counts.documents() > 1
     columns = np.arange(len(counts.keys), dtype=np.int32)

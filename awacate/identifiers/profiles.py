@@ -10,7 +10,7 @@ from awacate.components.options import option
 from awacate.distances import Beesley, Distance, OutOfPlace
 from awacate.matrices import Array, Matrix
 from awacate.text import Batch
-from awacate.text.terms import Counts
+from awacate.text.terms import TermCounts
 
 from .fitted import FittedIdentifier, letter_ngrams
 
@@ -40,7 +40,7 @@ class CavnarTrenkle(ProfileIdentifier, name="cavnar-trenkle"):
     def distance(self) -> Distance:
         return OutOfPlace(size=self.size)
 
-    def terms(self, batch: Batch) -> Counts:
+    def terms(self, batch: Batch) -> TermCounts:
         return letter_ngrams(Batch([t.translate(_APOSTROPHE_AS_LETTER) for t in batch.texts]), 1, 5)
 
 
@@ -52,5 +52,5 @@ class BeesleyIdentifier(ProfileIdentifier, name="beesley"):
     def distance(self) -> Distance:
         return Beesley()
 
-    def terms(self, batch: Batch) -> Counts:
+    def terms(self, batch: Batch) -> TermCounts:
         return letter_ngrams(batch, 2, 2)

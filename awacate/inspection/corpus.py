@@ -7,13 +7,14 @@ from typing import Any
 
 import attrs
 import numpy as np
-from numpy.random import default_rng
 
 from awacate.corpus import Contents, Document, as_documents, label_key
 from awacate.errors import counted, few
 from awacate.identifiers.adaptive import Adaptive
-from awacate.system.languages import languages_of
+from awacate.system.languages import fit_identifier, languages_of
+from awacate.system.preprocessing import preprocess
 from awacate.system.training.labels import has_answer, is_multi_label, number_labels
+from awacate.text import TokenisedTexts
 from awacate.text.fingerprints import fingerprints
 
 RARE = 5
@@ -34,17 +35,17 @@ class Finding:
 
 def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
     """Plain data, as `awacate inspect --json` prints it."""
-    parts, corpus = getattr(documents, "parts", ()), as_documents(documents)
-    texts, identifier = Contents(corpus), Adaptive()
+    parts, corpus = getattr(documents, "parts", ()), preprocess(as_documents(documents))
+    texts = TokenisedTexts(Contents(corpus))
     declared = [document.language for document in corpus]
-    state = {} if all(declared) else identifier.fit(texts, declared, default_rng(0))
+    identifier = None if all(declared) else fit_identifier(Adaptive(), corpus, texts, 0)
     lengths = np.quantile(texts.lengths or [0], [0, 0.5, 1]).astype(int).tolist()
     return {
         "documents": len(corpus),
         "sources": [attrs.asdict(part) for part in parts],
         "multi_label": is_multi_label(corpus, "auto"),
         "labels": label_sizes(corpus),
-        "languages": dict(Counter(languages_of(corpus, identifier, state)).most_common()),
+        "languages": dict(Counter(languages_of(identifier, corpus, texts)).most_common()),
         "declared_languages": sum(map(bool, declared)),
         "dated": sum(document.date is not None for document in corpus),
         "characters": dict(zip(["least", "median", "most"], lengths, strict=True)),

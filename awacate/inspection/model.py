@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from awacate.corpus import Document
 from awacate.evaluation.estimate import estimate
 from awacate.matrices import row_slices
 from awacate.system.model.model import Model
-from awacate.system.topology import Topology
 
 
 def describe_model(model: Model) -> dict[str, Any]:
@@ -22,7 +22,8 @@ def describe_model(model: Model) -> dict[str, Any]:
         "probabilities": model.gives_probabilities,
         "calibrated": model.is_calibrated,
         "held_out": expected and {name: getattr(expected, name) for name in measures},
-        "label_map": model.state["label_map"],
+        "label_map": model.state.label_map,
+        "fields": model.fields,
         "config": model.config,
     }
 
@@ -34,13 +35,13 @@ def inspect_model(model: Model, words: int = 10) -> dict[str, Any]:
 
 def strongest_words(model: Model, most: int) -> dict[str, list[str]]:
     """Of a sample of common training words, those that alone put each label furthest ahead."""
-    sample = [
-        (word, code) for code, words in model.state["words"].items() for word in words.split()
-    ]
-    topology, found = Topology(model.settings), list[tuple[float, int, str]]()
+    common = model.state.common_words.items()
+    sample = [(word, code) for code, words in common for word in words.split()]
+    found: list[tuple[float, int, str]] = []
     for span in row_slices(len(sample), len(model.labels) + 100):
         words, languages = zip(*sample[span], strict=True)
-        scores = topology.score(words, languages, model.state["classifiers"], len(model.labels))[0]
+        blank = dict.fromkeys(model.fields, "")
+        scores = model.raw_scores([Document(word, fields=blank) for word in words], languages)
         ranked = np.sort(np.maximum(scores, -1e9), axis=1)
         lead = ranked[:, -1] - (ranked[:, -2] if len(model.labels) > 1 else 0)
         found += zip(lead.tolist(), scores.argmax(axis=1).tolist(), words, strict=True)

@@ -1,26 +1,45 @@
 """Several learners' scores, added."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
-from awacate.errors import ConfigError
+from awacate.components.state import prepare
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 
-from .base import Learner, Meaning
-from .linear import LinearLearner, contributions, linear_scores
+from .base import Learner, Meaning, any_term_order
+from .linear import linear_contributions, linear_scores
 from .naive_bayes import NaiveBayes
 from .problems import Problems
+from .shares import candidate_shares, centred, check_shares, scales_of, weighted_sum
 from .svm import SVM
 
-_TRIED_SHARES = (0.2, 0.4, 0.6)
+_LEAST_FIRST_SHARE = 0.4
+"""Each candidate costs a scoring of the held-out documents, so the unlikely ones are left out."""
 _SAMPLE_ROWS = 300
+
+
+@attrs.frozen
+class _Task:
+    """How to use a member's state: that for classes, or that for a decomposer's problems."""
+
+    prepare: Callable[[Learner, State], Any]
+    score: Callable[[Learner, Matrix, Any], Array]
+
+
+def _margins(member: Learner, X: Matrix, state: State) -> Array:
+    found = member.score_problems(X, state)
+    return checked(member, "score_problems", found, (X.shape[0], np.shape(found)[-1]))
+
+
+_CLASSES = _Task(prepare, lambda member, X, state: centred(member.score_rows(X, state)))
+_PROBLEMS = _Task(lambda member, state: member.prepare_problems(state), _margins)
 
 
 @attrs.frozen
@@ -40,108 +59,94 @@ class Blend(Learner, name="blend"):
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        if not self.members or (
-            self.shares and (len(self.shares) != len(self.members) or not any(self.shares))
-        ):
-            raise ConfigError("a blend needs members, and no shares or one for each, not all 0.")
+        check_shares("a blend", len(self.members), self.shares)
 
     def variants(self) -> Sequence[Learner]:
         if self.shares:
             return [self]
-        alone = np.eye(len(self.members))
-        mixes = [
-            (1 - share) * alone[0] + share * other for other in alone[1:] for share in _TRIED_SHARES
-        ]
-        return [attrs.evolve(self, shares=tuple(shares)) for shares in [alone[0], *mixes]]
+        tried = candidate_shares(len(self.members))
+        return [attrs.evolve(self, shares=own) for own in tried if own[0] >= _LEAST_FIRST_SHARE]
 
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
-        return self._fit(X, lambda member: member.fit(X, y, rng), "score")
+        return self._fit(X, lambda member: member.fit(X, y, rng), _CLASSES)
 
+    @shortcut("fit")
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
-        if self.overrides(Blend, "fit"):
-            return super().fit_rows(rows, y, rng)
-        return self._fit(rows[0][1], lambda member: member.fit_rows(rows, y, rng), "score")
+        return self._fit(rows[0][1], lambda member: member.fit_rows(rows, y, rng), _CLASSES)
 
+    @shortcut("fit", "score", "two_class_margin")
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
-        if self.overrides(Blend, "fit", "score", "margin"):
-            return super().fit_problems(rows, problems, rng)
-        return self._fit(
-            rows[0][1], lambda member: member.fit_problems(rows, problems, rng), "score_problems"
-        )
+        return self._fit(rows[0][1], lambda one: one.fit_problems(rows, problems, rng), _PROBLEMS)
 
+    def prepare(self, state: State) -> Any:
+        return self._prepare(state, _CLASSES)
+
+    @shortcut("fit", "score", "two_class_margin")
+    def prepare_problems(self, state: State) -> Any:
+        return self._prepare(state, _PROBLEMS)
+
+    @any_term_order
     def score(self, X: Matrix, state: State) -> Array:
-        return self._score(X, state, "score")
+        return self._score(X, state, _CLASSES)
 
+    @shortcut("fit", "score", "two_class_margin")
     def score_problems(self, X: Matrix, state: State) -> Array:
-        return (
-            super().score_problems(X, state)
-            if "each" in state
-            else self._score(X, state, "score_problems")
-        )
+        return self._score(X, state, _PROBLEMS)
 
+    @shortcut("score")
     def contributions(self, row: Matrix, state: State) -> Array | None:
-        return (
-            contributions(row, state)
-            if "weights" in state and not self.overrides(Blend, "score")
-            else None
-        )
+        return linear_contributions(row, state) if _is_merged(state) else None
 
-    def _fit(self, sample: Matrix, fit: Callable[[Learner], State], method: str) -> State:
+    def _fit(self, sample: Matrix, fit: Callable[[Learner], State], task: _Task) -> State:
         shares = self.shares or (1.0,) * len(self.members)
-        states = [
-            fit(member) if share else None
-            for member, share in zip(self.members, shares, strict=True)
-        ]
-        used = [number for number, state in enumerate(states) if state is not None]
-        spreads = np.ones(len(states))
-        for number in used if len(used) > 1 else ():
-            found = _scores(self.members[number], method, sample[:_SAMPLE_ROWS], states[number])
-            spreads[number] = np.sqrt(np.mean(found**2)) or 1
-        state: State = {"members": states, "scales": spreads[used[0]] / spreads}
-        is_linear = all(_is_plain(self.members[number], states[number]) for number in used)
-        return (
-            self._merged(state, used, centre=method == "score")
-            if self.shares and is_linear
-            else state
-        )
+        states = [fit(m) if share else None for m, share in zip(self.members, shares, strict=True)]
+        used = {number: state for number, state in enumerate(states) if state is not None}
+        scales = np.ones(len(states))
+        if len(used) > 1:
+            sample, members = sample[:_SAMPLE_ROWS], [self.members[number] for number in used]
+            ready = map(task.prepare, members, used.values())
+            scales[[*used]] = scales_of([*map(task.score, members, [sample] * len(used), ready)])
+        if self.shares and all(
+            self.members[number].has_plain_weights()
+            and (task is _CLASSES or self.members[number].has_single_pass)
+            and (len(used) == 1 or isinstance(state["weights"], np.ndarray))
+            for number, state in used.items()
+        ):
+            parts = [(state, np.float32(shares[n] * scales[n])) for n, state in used.items()]
+            return _merge(parts, centre=task is _CLASSES)
+        return {"members": states, "scales": scales}
 
-    def _merged(self, state: State, used: list[int], *, centre: bool) -> State:
-        """One table of weights does the work of all."""
-        parts = [
-            (state["members"][n], np.float32(self.shares[n] * state["scales"][n])) for n in used
-        ]
-        if len(parts) == 1 or any("usual" in own for own, _ in parts):
-            return dict(parts[0][0]) if len(parts) == 1 else state
-        merged = parts[0][0]
-        for key in "weights", "bias":
-            merged[key] *= parts[0][1]
-            for own, factor in parts[1:]:
-                own[key] *= factor
-                merged[key] += own[key]
-            if centre:
-                merged[key] -= merged[key].mean(axis=-1, keepdims=True)
-        return dict(merged)
+    def _prepare(self, state: State, task: _Task) -> State:
+        if _is_merged(state):
+            return state
+        members = zip(self.members, state["members"], strict=True)
+        ready = [None if own is None else task.prepare(member, own) for member, own in members]
+        return state | {"members": ready}
 
-    def _score(self, X: Matrix, state: State, method: str) -> Array:
-        if "weights" in state:
+    def _score(self, X: Matrix, state: State, task: _Task) -> Array:
+        if _is_merged(state):
             return linear_scores(X, state)
         shares = self.shares or (1 / len(self.members),) * len(self.members)
         members = zip(self.members, shares, state["scales"], state["members"], strict=True)
-        return np.asarray(
-            sum(
-                share * scale * _scores(member, method, X, own)
-                for member, share, scale, own in members
-                if share
-            )
+        return weighted_sum(
+            (share, scale, task.score(member, X, own))
+            for member, share, scale, own in members
+            if share
         )
 
 
-def _scores(member: Learner, method: str, X: Matrix, state: State | None) -> Array:
-    """Class scores are centred, as only their differences mean the same in every learner."""
-    found = getattr(member, method)(X, state)
-    scores = checked(member, method, found, (X.shape[0], np.shape(found)[-1]))
-    return scores - scores.mean(axis=1, keepdims=True) if method == "score" else scores
+def _merge(parts: list[tuple[State, np.float32]], *, centre: bool) -> State:
+    """Add linear members' weights, each times its factor, so that one product scores them all."""
+    merged, first_factor = parts[0]
+    for key in ("weights", "bias") if len(parts) > 1 else ():
+        merged[key] *= first_factor
+        for own, factor in parts[1:]:
+            own[key] *= factor
+            merged[key] += own[key]
+        if centre:
+            merged[key] -= merged[key].mean(axis=-1, keepdims=True)
+    return merged
 
 
-def _is_plain(member: Learner, state: State | None) -> bool:
-    return isinstance(member, LinearLearner) and member.is_plain and "each" not in (state or {})
+def _is_merged(state: State) -> bool:
+    return "members" not in state

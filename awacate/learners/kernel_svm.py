@@ -34,7 +34,9 @@ class KernelSVM(Learner, name="kernel-svm"):
     gamma: float | Literal["scale", "libsvm"] = option(
         "scale", "A number, 1 over the mean squared length, or LIBSVM's 1 over the terms.", above=0
     )
-    offset: float = option(0.0, "The constant of the sigmoid kernel.")
+    offset: float = option(
+        0.0, "The constant of the sigmoid kernel.", only_with={"kernel": "sigmoid"}
+    )
     cache_mb: int = option(
         1000, "Memory for kernel values. If they all fit, training is many times faster.", minimum=1
     )
@@ -44,8 +46,8 @@ class KernelSVM(Learner, name="kernel-svm"):
             from sklearn.svm import SVC  # scikit-learn ships LIBSVM, built for every platform.
         except ImportError:
             raise PluginError(
-                f"{self.title} needs LIBSVM. Install Awacate with the extra `libsvm`, or run "
-                "`pip install scikit-learn`."
+                f"{self.component_title} needs LIBSVM. Install Awacate with the extra `libsvm`, or "
+                "run `pip install scikit-learn`."
             ) from None
         squares = row_sums(X, 2)
         usual = {"scale": 1 / (squares.mean() or 1), "libsvm": 1 / X.shape[1]}

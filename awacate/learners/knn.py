@@ -7,11 +7,11 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, by_term, overlap, product, row_slices, row_sums
 
-from .base import Learner, Meaning
+from .base import Learner, Meaning, any_term_order
 from .problems import Problems
 
 _ROUNDING = 1e-12
@@ -35,12 +35,11 @@ class KNN(Learner, name="knn"):
         "the two lengths. For 1/s, neighbours at distance 0 take all the votes.",
     )
 
+    @any_term_order
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
         return self._index(X) | {"y": y}
 
-    def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
-        return self.fit(rows.stacked(canonical=self.overrides(KNN, "fit")), y, rng)
-
+    @any_term_order
     def score(self, X: Matrix, state: State) -> Array:
         y = state["y"]
         scores = np.zeros((X.shape[0], y.max() + 1))
@@ -49,23 +48,20 @@ class KNN(Learner, name="knn"):
             np.add.at(scores, (np.arange(span.start, span.stop)[:, None], y[nearest]), votes)
         return scores
 
-    def neighbours(self, X: Matrix, state: State) -> tuple[Array, Array]:
-        """Each row's k nearest training rows, nearest first, and their distances."""
+    def nearest_rows(self, X: Matrix, state: State) -> tuple[Array, Array]:
         numbers, found = [], []
         for _, distances, _ in self._distances(X, state):
             numbers.append(np.argsort(distances, axis=1, kind="stable")[:, : self.k])
             found.append(np.take_along_axis(distances, numbers[-1], axis=1))
         return np.vstack(numbers), np.vstack(found)
 
+    @shortcut("fit", "score")
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
-        if self.overrides(KNN, "fit", "score"):
-            return super().fit_problems(rows, problems, rng)
         # The documents are kept once, and their distances serve every problem.
         return self._index(rows.stacked(canonical=False)) | {"signs": problems.signs(slice(None))}
 
+    @shortcut("fit", "score")
     def score_problems(self, X: Matrix, state: State) -> Array:
-        if "each" in state:
-            return super().score_problems(X, state)
         signs = state["signs"]
         takers = [None if column.all() else np.flatnonzero(column) for column in signs.T]
         margins = np.empty((X.shape[0], len(takers)))
@@ -77,7 +73,7 @@ class KNN(Learner, name="knn"):
                     own = distances[:, taking_part], lengths, state["lengths"][taking_part]
                     (nearest, votes), sides = self._votes(*own), sides[taking_part]
                 shares = [(votes * (sides[nearest] == side)).sum(axis=1) for side in (-1, 1)]
-                margins[span, problem] = self.margin(np.column_stack(shares))
+                margins[span, problem] = self.two_class_margin(np.column_stack(shares))
         return margins
 
     def _index(self, X: Matrix) -> State:

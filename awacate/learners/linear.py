@@ -2,30 +2,35 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import attrs
 import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, by_term, dense, product, row_slices
+from awacate.matrices.activations import softmax
 from awacate.matrices.checks import checked
 from awacate.matrices.simd import times_dense
 from awacate.runtime.memory import budget
 
-from .base import Learner, Meaning
+from .base import Learner, Meaning, any_term_order
 from .problems import Problems, memberships
 
 Weights: TypeAlias = tuple[Array, Array]
 """Weights, terms by classes, and a bias for each class."""
+_SKIPPED_BY_SINGLE_PASS = "fit", "weights", "score", "link", "two_class_margin"
 
 
 @attrs.frozen
 class LinearLearner(Learner):
     """A learner that defines only `weights`. Scoring, storage and explanations follow from them."""
+
+    link: ClassVar[Literal["identity", "softmax", "sigmoid"]] = "identity"
+    """What turns the weighted sums into scores. Sigmoids are then scaled to sum to 1."""
 
     max_weights: int = option(
         24_000_000,
@@ -50,29 +55,30 @@ class LinearLearner(Learner):
         classes = int(y.max()) + 1
         weights = checked(self, "weights", weights, (X.shape[1], classes))
         bias = checked(self, "weights", bias, (classes,))
-        return self._stored([(weights, bias)], X.shape[1], classes)
+        return self._weights_state([(weights, bias)], X.shape[1], classes)
 
+    @any_term_order
     def score(self, X: Matrix, state: State) -> Array:
-        return linear_scores(self.inputs(X), state)
+        sums = linear_scores(self.inputs(X), state)
+        if self.link == "sigmoid":
+            sums = -np.logaddexp(0, -sums)
+        return sums if self.link == "identity" else softmax(sums)
 
     def contributions(self, row: Matrix, state: State) -> Array | None:
-        if "each" in state or self.overrides(LinearLearner, "score"):
+        # A `score` of its own may do anything, unless it declares its link.
+        if self.link == "identity" and not self.inherits(LinearLearner, "score"):
             return None
-        return contributions(self.inputs(row), state)
+        return linear_contributions(self.inputs(row), state)
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether its scores are its weights times the rows as they come."""
-        return not self.overrides(LinearLearner, "score", "inputs")
+    @shortcut("score", "inputs", "link", "prepare")
+    def has_plain_weights(self) -> bool:
+        return True
 
-    def score_problems(self, X: Matrix, state: State) -> Array:
-        return super().score_problems(X, state) if "each" in state else self.score(X, state)
-
-    def _stored(self, parts: Iterable[Weights], terms: int, classes: int) -> State:
+    def _weights_state(self, parts: Iterable[Weights], terms: int, classes: int) -> State:
         """Join weights that come a few classes at a time."""
         budget().require(
             4 * min(terms * classes, self.max_weights) + 50 * terms,
-            f"storing the weights of {self.title}",
+            f"storing the weights of {self.component_title}",
         )
         if terms * classes > self.max_weights:
             # A stored entry takes twice the room, and is slower to apply.
@@ -86,10 +92,7 @@ class LinearLearner(Learner):
 
 @attrs.frozen
 class BlockwiseLearner(LinearLearner):
-    """A linear learner that reads blocks of rows and solves many problems in one pass.
-
-    If a subclass overrides a method that the single pass would skip, it is not taken.
-    """
+    """A linear learner that reads blocks of rows and solves many problems in one pass."""
 
     gives: ClassVar[Meaning] = "margin"
 
@@ -106,23 +109,24 @@ class BlockwiseLearner(LinearLearner):
         weights, biases = zip(*parts, strict=True)
         return np.hstack(weights), np.concatenate(biases)
 
+    @shortcut("fit", "weights")
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
-        if self.overrides(BlockwiseLearner, "fit", "weights"):
-            return super().fit_rows(rows, y, rng)
         return self.fit_labels(rows, memberships(y), rng)
 
+    @shortcut("fit", "weights")
     def fit_labels(self, rows: Rows, labels: Matrix, rng: Generator) -> State:
-        if self.overrides(BlockwiseLearner, "fit", "weights"):
-            return super().fit_labels(rows, labels, rng)
         classes = Problems.each_against_the_rest(labels)
         parts = self._class_weights(rows.map(self.training_inputs), classes, rng)
-        return self._stored(parts, rows.shape[1], len(classes))
+        return self._weights_state(parts, rows.shape[1], len(classes))
 
+    @shortcut(*_SKIPPED_BY_SINGLE_PASS)
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
-        if self.overrides(BlockwiseLearner, "fit", "weights", "score", "margin"):
-            return super().fit_problems(rows, problems, rng)
         parts = self._problem_weights(rows.map(self.training_inputs), problems, rng)
-        return self._stored(parts, rows.shape[1], len(problems))
+        return self._weights_state(parts, rows.shape[1], len(problems))
+
+    @shortcut(*_SKIPPED_BY_SINGLE_PASS)
+    def score_problems(self, X: Matrix, state: State) -> Array:
+        return self.score(X, state)
 
 
 def linear_scores(X: Matrix, state: State) -> Array:
@@ -133,13 +137,13 @@ def linear_scores(X: Matrix, state: State) -> Array:
     return np.asarray(scores + state["bias"])
 
 
-def contributions(row: Matrix, state: State) -> Array:
+def linear_contributions(row: Matrix, state: State) -> Array:
     weights = dense(state["weights"][row.indices]) + state.get("usual", 0.0)
-    return np.asarray(weights * row.data[:, None].astype(float))
+    return np.vstack([weights * row.data[:, None].astype(float), state["bias"]])
 
 
 def _strongest(parts: Iterable[Weights], terms: int, most: int) -> State:
-    """Store each class as its usual weight, and the `most` largest departures from it."""
+    """Store each class as its median weight (`usual`), and the `most` largest departures."""
     rows, values, usual, biases = [], [], [], []
     for weights, bias in parts:
         biases.append(bias)

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 from numpy.random import Generator
 
+from awacate.components.component import shortcut
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, with_values
 
@@ -30,9 +31,9 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
     def inputs(self, X: Matrix) -> Matrix:
         return with_values(X, np.sign(X.data)) if self.model == "bernoulli" else X
 
-    @property
-    def is_plain(self) -> bool:
-        return self.model != "bernoulli" and not self.overrides(NaiveBayes, "score", "inputs")
+    @shortcut("score", "inputs", "link", "prepare")
+    def has_plain_weights(self) -> bool:
+        return self.model != "bernoulli"
 
     def _class_weights(self, rows: Rows, classes: Problems, rng: Generator) -> Iterator[Weights]:
         for own, rest, size, rest_size in side_totals(rows, classes):

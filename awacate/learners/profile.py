@@ -7,14 +7,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array, vstack
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
+from awacate.components.state import prepare
 from awacate.distances.base import Distance
 from awacate.distances.likelihood import KullbackLeibler
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
 
-from .base import Learner
+from .base import Learner, any_term_order
 
 
 @attrs.frozen
@@ -32,16 +33,20 @@ class Profile(Learner, name="profile"):
         "With many labels and the decomposer auto: give those this far from the worst to the best.",
         minimum=0,
         maximum=1,
+        only_with={"labels": "multi"},
     )
 
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
         return self._fit(Rows.of(X), y)
 
+    @shortcut("fit")
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
-        return (
-            super().fit_rows(rows, y, rng) if self.overrides(Profile, "fit") else self._fit(rows, y)
-        )
+        return self._fit(rows, y)
 
+    def prepare(self, state: State) -> State:
+        return state | {"profiles": prepare(self.distance, state["profiles"])}
+
+    @any_term_order
     def score(self, X: Matrix, state: State) -> Array:
         distances = self.distance.measure(_positive(X), state["profiles"])
         return -checked(self.distance, "measure", distances, (X.shape[0], state["classes"]))

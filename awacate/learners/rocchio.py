@@ -28,6 +28,7 @@ class Rocchio(BlockwiseLearner, name="rocchio"):
         "With many labels and the decomposer auto: give those above this share of the best score.",
         minimum=0,
         maximum=1,
+        only_with={"labels": "multi"},
     )
 
     def inputs(self, X: Matrix) -> Matrix:

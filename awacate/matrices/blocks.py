@@ -77,23 +77,37 @@ def join_columns(blocks: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
     return matrix(offsets, columns, values, width)
 
 
-@kernel
 def renumbered(
-    offsets: Array, columns: Array, values: Array, new_numbers: Array
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    new_numbers: Array,
+    width: int,
+    rows: Array | None = None,
+) -> Matrix:
+    """The `rows`, or all, with column j moved to `new_numbers[j]`, or dropped where that is -1."""
+    rows = np.arange(len(offsets) - 1) if rows is None else rows
+    return matrix(*_renumbered(offsets, columns, values, new_numbers, rows), width)
+
+
+@kernel
+def _renumbered(
+    offsets: Array, columns: Array, values: Array, new_numbers: Array, rows: Array
 ) -> tuple[Array, Array, Array]:
-    """Move column j to `new_numbers[j]`, or drop it where that is -1."""
-    kept_offsets = np.zeros(len(offsets), np.uint32)
-    kept_columns = np.empty(len(columns) + 1, np.uint32)
-    kept_values = np.empty(len(columns) + 1, np.float32)
+    most = np.int64(1)
+    for row in rows:
+        most += np.int64(offsets[row + 1] - offsets[row])
+    kept_offsets = np.zeros(len(rows) + 1, np.uint32)
+    kept_columns, kept_values = np.empty(most, np.uint32), np.empty(most, np.float32)
     kept = np.uint64(0)
-    for row in range(len(offsets) - 1):
+    for n, row in enumerate(rows):
         for at in range(offsets[row], offsets[row + 1]):
             # Always written, and overwritten if dropped: a branch here is often mispredicted.
             number = new_numbers[columns[at]]
             kept_columns[kept] = number
             kept_values[kept] = values[at]
             kept += np.uint64(number >= 0)
-        kept_offsets[row + 1] = kept
+        kept_offsets[n + 1] = kept
     return kept_offsets, kept_columns[:kept], kept_values[:kept]
 
 

@@ -11,6 +11,8 @@ from awacate.errors import PluginError
 
 from .blocks import Array, Matrix, dense
 
+_ROUNDING = 1e-4
+
 
 def checked(component: Component, method: str, result: Any, shape: tuple[int, ...]) -> Array:
     """`result` as a dense array of `shape`, with no NaN."""
@@ -30,6 +32,16 @@ def checked_sparse(
     return rows
 
 
+def require_probabilities(component: Component, method: str, values: Array) -> None:
+    """Minus infinity may stand among them, for no evidence."""
+    wrong = (values > 1 + _ROUNDING) | ((values < -_ROUNDING) & (values > -math.inf))
+    if wrong.any():
+        raise PluginError(
+            f"{method}() of {component.component_title} must return probabilities, as it declares, "
+            f"but returned {values[wrong][0]:.3g}. Apply a softmax, or change what it declares."
+        )
+
+
 def _check(
     component: Component, method: str, found: tuple[int, ...], values: Array, shape: tuple[int, ...]
 ) -> None:
@@ -37,12 +49,11 @@ def _check(
         problem = "something other than an array of numbers"
     elif found != shape:
         problem = f"the shape {found}, where {shape} was needed"
-    elif (
-        values.size
-        and values.dtype.kind == "f"
-        and math.isnan(np.maximum.reduce(values, axis=None))
-    ):
-        problem = "NaN. Look for a division by zero: a document or a term may have no entries"
+    elif values.size and not (highest := np.maximum.reduce(values, axis=None)) < math.inf:
+        problem = (
+            f"{'NaN' if math.isnan(highest) else 'an infinite number'}. Look for a division by "
+            "zero: a document or a term may have no entries"
+        )
     else:
         return
-    raise PluginError(f"{method}() of {component.title} returned {problem}.")
+    raise PluginError(f"{method}() of {component.component_title} returned {problem}.")

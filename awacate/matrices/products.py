@@ -1,4 +1,4 @@
-"""Sparse times sparse into a dense result, by walking each term's list of postings."""
+"""Sparse times sparse into a dense result, by walking each term's postings."""
 
 import numpy as np
 from scipy.sparse import csr_array

@@ -24,7 +24,7 @@ class Rows:
         self._starts, self.entries, store, width = [0], 0, SpillStore(), 0
         for block in blocks:
             width = block.shape[1]
-            self._readers.append(partial(_read, store.keep(*arrays_of(block)), width))
+            self._readers.append(partial(_read, store.keep(*arrays_of(block)).read, width))
             self._starts.append(self._starts[-1] + block.shape[0])
             self.entries += len(block.data)
         self.shape: tuple[int, int] = self._starts[-1], width
@@ -61,7 +61,7 @@ class Rows:
     def only_columns(self, kept: Array) -> "Rows":
         numbers = np.full(self.shape[1], -1, np.int32)
         numbers[kept] = np.arange(len(kept))
-        return self.map(lambda X: matrix(*renumbered(*arrays_of(X), numbers), len(kept)), len(kept))
+        return self.map(lambda X: renumbered(*arrays_of(X), numbers, len(kept)), len(kept))
 
     def drain(self) -> Iterator[Matrix]:
         """Hand the blocks over one by one, so that each is freed once it has been used."""

@@ -1,8 +1,10 @@
 """Keeps arrays for later: in memory while the budget allows, and then on disk."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+import threading
+from collections.abc import Sequence
+from typing import Any
 
+import attrs
 import numpy as np
 
 from awacate.runtime.spill import SpillFile, is_short
@@ -12,22 +14,42 @@ from .blocks import Array
 _SMALL = 1 << 16
 
 
+@attrs.frozen(eq=False)
+class InMemory:
+    arrays: Sequence[Array]
+
+    def read(self) -> Sequence[Array]:
+        return self.arrays
+
+
+@attrs.frozen(eq=False)
+class OnDisk:
+    file: SpillFile
+    places: list[tuple[int, tuple[int, ...], np.dtype]]
+    """Each array's start in the file, its shape and its type."""
+
+    def read(self) -> Sequence[Array]:
+        arrays = [np.empty(shape, dtype) for _, shape, dtype in self.places]
+        for (start, _, _), array in zip(self.places, arrays, strict=True):
+            self.file.read_into(start, array.reshape(-1).data)
+        return arrays
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InMemory, (self.read(),)
+
+
+Stored = InMemory | OnDisk
+
+
 class SpillStore:
     def __init__(self) -> None:
         self._file: SpillFile | None = None
+        self._lock = threading.Lock()
 
-    def keep(self, *arrays: Array) -> Callable[[], Sequence[Array]]:
-        """Returns the function that gives the arrays back."""
+    def keep(self, *arrays: Array) -> Stored:
         size = sum(array.nbytes for array in arrays)
         if not self._file and (size < _SMALL or not is_short(size)):
-            return lambda: arrays
-        self._file = file = self._file or SpillFile()
-        places = [(file.append(np.ascontiguousarray(a).data), len(a), a.dtype) for a in arrays]
-        return partial(_read, file, places)
-
-
-def _read(file: SpillFile, places: list[tuple[int, int, np.dtype]]) -> list[Array]:
-    arrays = [np.empty(length, dtype) for _, length, dtype in places]
-    for (start, _, _), array in zip(places, arrays, strict=True):
-        file.read_into(start, array.data)
-    return arrays
+            return InMemory(arrays)
+        with self._lock:
+            self._file = file = self._file or SpillFile()
+        return OnDisk(file, [(file.append(a.ravel().data), a.shape, a.dtype) for a in arrays])

@@ -1,5 +1,6 @@
 from .base import DocumentProcessor as DocumentProcessor
 from .char_ngrams import CharNgrams as CharNgrams
+from .fields import Fields as Fields
 from .lead import Lead as Lead
 from .neutral_stems import NeutralStems as NeutralStems
 from .phrases import Phrases as Phrases

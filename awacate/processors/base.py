@@ -1,8 +1,7 @@
 """The interface of processors."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import attrs
 import numpy as np
@@ -12,8 +11,7 @@ from awacate.components.options import option
 from awacate.errors import PluginError
 from awacate.matrices.checks import checked
 from awacate.text import Batch, Folding, Terms, Vectors
-from awacate.text.keys import Keys, run_keys, string_keys
-from awacate.text.strings import Strings
+from awacate.text.keys import Keys, run_keys
 
 Block: TypeAlias = Terms | Vectors
 
@@ -26,6 +24,18 @@ class DocumentProcessor(Component, kind="processor"):
     plain Python is fast enough. Others override `process`, and `fit` if they learn anything.
     """
 
+    optional_methods = ("terms",)
+    calls_terms: ClassVar[bool] = True
+    """False where `terms` could mean nothing, so that a subclass that defines it is refused."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        if not cls.calls_terms and "terms" in vars(cls) and "process" not in vars(cls):
+            raise PluginError(
+                f"{cls.__name__} defines terms(), which {cls.__mro__[1].__name__} never calls, as "
+                "its terms do not come from one word alone. Override process(), or subclass Words."
+            )
+        super().__init_subclass__(**keywords)
+
     @property
     def uses_language(self) -> bool:
         """Whether each batch must be of one language. If not, `batch.language` is `und`."""
@@ -33,10 +43,10 @@ class DocumentProcessor(Component, kind="processor"):
 
     def terms(self, word: str, language: str) -> Sequence[str]:
         """The terms that stand for `word`, which is normalised and case-folded."""
-        raise PluginError(f"{self.title} must define terms(word, language) or process.")
+        raise PluginError(f"{self.component_title} must define terms(word, language) or process.")
 
     def fit(self, batches: Iterable[Batch]) -> State:
-        """Learn from the training texts. `batches` can be read more than once."""
+        """Learn from all the training texts, once. `batches` can be read more than once."""
         return {}
 
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
@@ -49,15 +59,14 @@ class DocumentProcessor(Component, kind="processor"):
         """What `process` returns, checked."""
         blocks = self.process(batch, state)
         if not isinstance(blocks, list | tuple) or not all(isinstance(b, Block) for b in blocks):
-            raise PluginError(f"process() of {self.title} must return a list of blocks.")
+            raise PluginError(f"process() of {self.component_title} must return a list of blocks.")
         for block in blocks:
             if isinstance(block, Vectors):
-                shape = len(batch.texts), np.shape(block.values)[-1]
-                checked(self, "process", block.values, shape)
+                checked(self, "process", block.values, (len(batch), np.shape(block.values)[-1]))
             elif not block.fits(batch.tokens):
                 raise PluginError(
-                    f"process() of {self.title} returned keys that do not match the batch: "
-                    "it needs a list of them for each distinct word, or for each token."
+                    f"process() of {self.component_title} returned terms that do not match the "
+                    "batch: it needs a list of them for each document, distinct word or token."
                 )
         return blocks
 
@@ -68,12 +77,11 @@ class DocumentProcessor(Component, kind="processor"):
     def keys_of(self, terms: Sequence[Sequence[str]]) -> Keys:
         """The keys of each distinct word's terms."""
         try:
-            if str in set(map(type, terms)):
-                raise TypeError("it returned a bare string")
-            offsets = np.cumsum([0, *map(len, terms)], dtype=np.uint32)
-            return Keys(offsets, string_keys(Strings.of(list(chain.from_iterable(terms)))))
+            return Keys.of_lists(terms)
         except TypeError as error:
-            raise PluginError(f"{self.title} must give a list of strings: {error}.") from error
+            raise PluginError(
+                f"{self.component_title} must give a list of strings: {error}."
+            ) from error
 
     def word_block(self, batch: Batch, folding: Folding, keys: Keys) -> Terms:
         """The block `words`. Where a script has no spaces, pairs of clusters count as words."""
@@ -94,7 +102,8 @@ class WordProcessor(DocumentProcessor):
 
     @property
     def uses_language(self) -> bool:
-        return False
+        # Only a subclass's own `terms`, which the general `process` calls, is told the language.
+        return getattr(self.process, "__func__", None) is DocumentProcessor.process
 
 
 def cluster_runs(batch: Batch, folding: Folding, shortest: int, longest: int) -> Keys | None:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
-from awacate.text import Batch, Terms
-from awacate.text.keys import ngram_keys, running_ngram_keys
+from awacate.text import Batch, Folding, Terms
+from awacate.text.keys import Keys, ngram_keys, running_ngram_keys
 
 from .base import Block, WordProcessor, cluster_runs
 
@@ -38,12 +38,25 @@ class CharNgrams(WordProcessor, name="char-ngrams"):
                 return {"sizes": self.sizes}
         return {"sizes": (max(1, shortest - 1), longest + 1) if self.widen_below else self.sizes}
 
+    def terms(self, word: str, language: str) -> Sequence[str]:
+        """The word's n-grams."""
+        padded, (shortest, longest) = f" {word} ", self.sizes
+        sizes = range(min(shortest, len(padded)), longest + 1)
+        ngrams = (padded[at : at + size] for size in sizes for at in range(len(padded) - size + 1))
+        return [ngram for ngram in ngrams if ngram != " "]
+
+    @shortcut("terms")
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
         folding = self.folding(batch.language)
         words, (shortest, longest) = batch.strings(folding), state["sizes"]
         if self.across_words:
             running = running_ngram_keys(words, batch.tokens, shortest, longest)
             return [Terms("char-ngrams", None, running, self.min_documents)]
-        of_words = ngram_keys(words, shortest, longest)
-        of_tokens = cluster_runs(batch, folding, max(2, shortest - 1), longest - 1)
-        return [Terms("char-ngrams", of_words, of_tokens, self.min_documents)]
+        return [self._block(batch, folding, ngram_keys(words, shortest, longest), state["sizes"])]
+
+    def word_block(self, batch: Batch, folding: Folding, keys: Keys) -> Terms:
+        return self._block(batch, folding, keys, self.sizes)
+
+    def _block(self, batch: Batch, folding: Folding, keys: Keys, sizes: tuple[int, int]) -> Terms:
+        of_tokens = cluster_runs(batch, folding, max(2, sizes[0] - 1), sizes[1] - 1)
+        return Terms("char-ngrams", keys, of_tokens, self.min_documents)

@@ -1,6 +1,7 @@
 """Stems for any language, with no rules (Mayfield and McNamee, 2003)."""
 
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 import attrs
 import numpy as np
@@ -10,7 +11,7 @@ from awacate.components.options import option
 from awacate.runtime.threads import in_parallel
 from awacate.text import Batch, Tally, Terms
 from awacate.text.keys import NO_KEY, Keys, ngram_keys
-from awacate.text.terms import Counts
+from awacate.text.terms import TermCounts
 
 from .base import Block, WordProcessor
 
@@ -25,10 +26,12 @@ class NeutralStems(WordProcessor, name="neutral-stems"):
     The first wins a tie. N-grams that training never met are passed over. A short word stays whole.
     """
 
+    calls_terms: ClassVar[bool] = False
+
     size: int = option(6, "The characters in an n-gram.", minimum=2, maximum=12)
 
     def fit(self, batches: Iterable[Batch]) -> State:
-        def count(batch: Batch) -> Counts:
+        def count(batch: Batch) -> TermCounts:
             return Terms("n-grams", self._ngrams(batch)).count(batch.tokens)
 
         tally = Tally(_MOST_NGRAMS)

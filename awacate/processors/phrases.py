@@ -1,6 +1,7 @@
 """Runs of words."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import attrs
 
@@ -15,6 +16,8 @@ from .base import Block, WordProcessor
 @attrs.frozen
 class Phrases(WordProcessor, name="phrases"):
     """Each run of consecutive words is a term."""
+
+    calls_terms: ClassVar[bool] = False
 
     sizes: tuple[int, int] = option(
         (2, 2), "The fewest and the most words in a phrase.", minimum=1, maximum=8, ascending=True

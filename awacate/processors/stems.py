@@ -59,7 +59,7 @@ class Stems(WordProcessor, name="stems"):
         listed = state["function_words"].get(_SNOWBALL_NAMES.get(language, language), "")
         dropped = set(spelling(" ".join([listed, *self.stop_words])).split())
         words = ["" if word in dropped else word for word in batch.words(spelling)]
-        if self.overrides(Stems, "terms"):
+        if not self.inherits(Stems, "terms"):
             terms = [[*map(folding, self.terms(word, language))] if word else () for word in words]
             return [self.word_block(batch, folding, self.keys_of(terms))]
         stems = folding("\n".join(["", *self.stems(words, language, state), ""]))

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 import attrs
 
 from awacate.components.component import State
 from awacate.components.options import option
+from awacate.components.state import prepare
 from awacate.errors import ConfigError
 from awacate.text import Batch
 
@@ -19,6 +21,8 @@ from .words import Words
 @attrs.frozen
 class Union(DocumentProcessor, name="union"):
     """The blocks of several processors. Each is selected and weighted by itself."""
+
+    calls_terms: ClassVar[bool] = False
 
     parts: tuple[DocumentProcessor, ...] = option(
         (Words(), Phrases(), CharNgrams()), "The processors."
@@ -38,6 +42,9 @@ class Union(DocumentProcessor, name="union"):
 
     def fit(self, batches: Iterable[Batch]) -> State:
         return {"parts": [part.fit(batches) for part in self.parts]}
+
+    def prepare(self, state: State) -> State:
+        return state | {"parts": list(map(prepare, self.parts, state["parts"]))}
 
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
         blocks: list[Block] = []

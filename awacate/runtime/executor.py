@@ -63,7 +63,7 @@ def spread(function: Callable[[T], R], items: Iterable[T], otherwise: Map = map)
     """`map` on the executor, if there is one."""
     if not (its_map := _map.get()):
         return otherwise(function, items)
-    return map(_told, its_map(partial(_with_notices, function), items))
+    return map(pass_on_notices, its_map(partial(with_notices, function), items))
 
 
 class _Notices:
@@ -75,12 +75,13 @@ class _Notices:
         self.heard.append(message)
 
 
-def _with_notices(function: Callable[[T], R], item: T) -> tuple[R, list[str]]:
+def with_notices(function: Callable[..., R], *arguments: Any) -> tuple[R, list[str]]:
+    """In a worker: the result, and the notices given meanwhile."""
     with hooks.listening(notices := _Notices()):
-        return function(item), notices.heard
+        return function(*arguments), notices.heard
 
 
-def _told(answer: tuple[R, list[str]]) -> R:
+def pass_on_notices(answer: tuple[R, list[str]]) -> R:
     for message in answer[1]:
         hooks.notice(message)
     return answer[0]

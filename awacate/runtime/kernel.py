@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event
+from numba.core import caching
 
 from awacate.components import hooks
 
@@ -28,7 +28,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
         rtsys.initialize(context)  # Compiled code needs only the allocator.
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            if (compiled := self._load_overload(signature, context)) is not None:
+                return compiled
+        _announce_compiling()
+        return None
 
 
 def kernel(function: F) -> F:
@@ -59,21 +62,6 @@ def _private_folder() -> str:
     return str(folder) if private else ""
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says why the first run is slow."""
-
-    def __init__(self) -> None:
-        self.announced = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].__module__.startswith("awacate"):
-            self.announced = True
-            hooks.notice_always(
-                "Compiling for this machine. It takes some seconds, and is done once."
-            )
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
+@cache
+def _announce_compiling() -> None:
+    hooks.notice_always("Compiling for this machine. It takes some seconds, and is done once.")

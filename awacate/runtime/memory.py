@@ -37,7 +37,8 @@ class Budget:
             source = "the budget is" if self.is_given else "this process can have only"
             raise ConfigError(
                 f"{what} needs about {-(-needed // (10 * MB)) * 10 + 10}MB of memory, and {source} "
-                f"{self.ceiling // MB}MB. Give --memory at least that, or use the preset fast."
+                f"{self.ceiling // MB}MB. Give `using_memory()` at least that, or use the preset "
+                "fast."
             )
 
 
@@ -60,10 +61,10 @@ def using_memory(
     """Keep under a ceiling such as "600MB" inside a `with` block, spilling to `temp_dir`."""
     if temp_dir and not (Path(temp_dir).is_dir() and os.access(temp_dir, os.W_OK)):
         raise ConfigError(
-            f"{temp_dir} is not a folder that can be written to. Give another --temp-dir."
+            f"{temp_dir} is not a folder that can be written to. Give another `temp_dir=`."
         )
     found = budget()
-    if size and not found.is_given:  # The outermost budget holds, so --memory beats a config's.
+    if size and not found.is_given:  # The outermost budget holds, so a caller's beats a config's.
         found = attrs.evolve(found, ceiling=parse_size(size), is_given=True)
     token = _budget.set(attrs.evolve(found, folder=Path(temp_dir)) if temp_dir else found)
     try:

@@ -40,8 +40,8 @@ class SpillFile:
                 self._file.flush()
             except OSError as error:
                 raise AwacateError(
-                    f"cannot spill to {self._folder}: {error.strerror}. Give --temp-dir a folder "
-                    "with more room, or raise --memory."
+                    f"cannot spill to {self._folder}: {error.strerror}. Give `temp_dir=` a folder "
+                    "with more room, or raise `using_memory()`."
                 ) from error
             return start
 

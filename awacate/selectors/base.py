@@ -57,7 +57,7 @@ class FeatureSelector(Component, kind="selector"):
 
     def score(self, table: Contingency) -> Array:
         """Labels by terms, or one row for all labels. Higher is better."""
-        raise PluginError(f"{self.title} must define score(table) or select.")
+        raise PluginError(f"{self.component_title} must define score(table) or select.")
 
     def columns(self, counts: Rows, labels: Matrix) -> Array:
         """What `select` returns, checked and in order."""
@@ -65,7 +65,9 @@ class FeatureSelector(Component, kind="selector"):
         if kept.size and (
             kept.dtype.kind not in "iu" or not 0 <= kept.min() <= kept.max() < counts.shape[1]
         ):
-            raise PluginError(f"select() of {self.title} must return the numbers of columns.")
+            raise PluginError(
+                f"select() of {self.component_title} must return the numbers of columns."
+            )
         return np.unique(kept).astype(np.intp)
 
     def select(self, counts: Rows, labels: Matrix) -> Array:

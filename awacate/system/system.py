@@ -6,12 +6,14 @@ from typing import Any, Self
 
 import attrs
 
+from awacate.classifiers.pipeline import Pipeline
+from awacate.components import hooks
 from awacate.components.options import Table
-from awacate.corpus import Document, as_documents, label_map_of
+from awacate.corpus import Document, as_documents
 from awacate.errors import ConfigError
 from awacate.runtime.memory import using_memory
 
-from .config import sources as config
+from .config import sources
 from .config.settings import Settings
 from .model.model import Model
 from .training.labels import is_multi_label
@@ -26,25 +28,28 @@ class CategorisationSystem:
     """
 
     def __init__(self, **settings: Any) -> None:
-        self.settings = Settings.from_table(config.resolve(settings))
+        self.settings = Settings.from_table(sources.resolve(settings))
+        self._report_unused(settings)
 
     @classmethod
     def from_config(
-        cls, source: config.Source = "default", *changes: str | Mapping[str, Any]
+        cls, source: sources.ConfigSource = "default", *changes: str | Mapping[str, Any]
     ) -> Self:
         """From a preset, a TOML file or a dict, with changes laid over it.
 
         A change is a string such as `"learner.c=2"`, or a dict, whose keys may be dotted too.
         """
-        table = config.resolve(source)
-        for key, value in config.in_order(changes):
-            table = config.overlay(table, config.setting(key, value))
+        table = sources.resolve(source)
+        for key, value in (pairs := sources.in_order(changes)):
+            table = sources.overlay(table, sources.setting(key, value))
         try:
-            return cls.from_settings(Settings.from_table(table))
+            system = cls.from_settings(Settings.from_table(table))
         except ConfigError as error:
-            if isinstance(source, Mapping) or source in config.preset_names():
+            if isinstance(source, Mapping) or source in sources.preset_names():
                 raise
             raise ConfigError(f"{os.fspath(source)}: {error}") from None
+        system._report_unused(key.partition(".")[0] for key, _ in pairs)
+        return system
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
@@ -68,4 +73,11 @@ class CategorisationSystem:
         """Learn from `Document`s or records, or from texts and their `labels`."""
         documents = as_documents(documents, labels)
         with using_memory(self.settings.memory):
-            return train(self.settings, documents, label_map_of(documents))
+            return train(self.settings, documents)
+
+    def _report_unused(self, keys: Iterable[str]) -> None:
+        classifier = self.settings.stages.classifier
+        for key in dict.fromkeys(keys) if classifier != Pipeline() else ():
+            stage = getattr(self.settings.stages, key, None)
+            if key != "classifier" and stage and stage not in self.settings.components:
+                hooks.notice(f"{key} has no effect: {classifier.component_title} does not use it.")

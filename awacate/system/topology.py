@@ -1,25 +1,23 @@
-"""Says which processor and which classifier a document's language gets. It does nothing else."""
+"""Says which classifier a document's language gets. It does nothing else."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import attrs
 import numpy as np
 from numpy.random import default_rng
 
+from awacate.classifiers.documents import Documents, numbers_by
+from awacate.classifiers.fitted import FittedClassifier
 from awacate.components import hooks
-from awacate.components.component import State
-from awacate.corpus import UNDETERMINED
+from awacate.components.state import saved_as
+from awacate.corpus import UNDETERMINED, Document
 from awacate.errors import CorpusError, counted, few
-from awacate.learners.base import Learner
-from awacate.matrices import Array
+from awacate.matrices import Array, Matrix
 from awacate.runtime.executor import spread
+from awacate.text import TokenisedTexts
 
-from .classifier import Classifier
 from .config.settings import Settings
-from .features import Features
-from .training.labels import Labelled
 
 POOLED = "pooled"
 """The classifier over every language. It serves those that have none of their own."""
@@ -27,108 +25,105 @@ FEWEST_DOCUMENTS = 10
 """A language needs this many training documents for a classifier of its own."""
 
 
+@saved_as("topology")
 @attrs.frozen(eq=False)
-class Topology:
-    settings: Settings
+class FittedTopology:
+    classifiers: dict[str, FittedClassifier]
+    """By route: the language that each serves, or `POOLED`."""
 
-    def classifier(self, route: str) -> Classifier:
-        settings = self.settings
-        if route != POOLED:
-            return Classifier(Features(settings.language.get(route, settings.stages), {}, False))
-        own = {code: stages.processor for code, stages in settings.language.items()}
-        return Classifier(Features(settings.stages, own, settings.topology == "neutral"))
+    def route(self, language: str) -> str:
+        return language if language in self.classifiers else POOLED
 
-    def fit(self, corpus: Labelled, languages: Sequence[str]) -> State:
-        """Each classifier's state, by the language that it serves."""
-        if self.settings.topology != "per-language":
-            return {POOLED: self._fit(POOLED, corpus, languages)}
-        routes = {POOLED: list(range(len(languages)))} | self._own_routes(corpus, languages)
-        states = spread(partial(self._fit_route, corpus, languages), routes.items())
-        state = {route: own for route, own in zip(routes, states, strict=True) if own}
-        lacking = [
-            f"{route} ({few(np.delete(corpus.names, own['labels']).tolist(), 3)})"
-            for route, own in state.items()
-            if len(own["labels"]) < len(corpus.names)
-        ]
-        if lacking:
-            hooks.notice(
-                f"A language is never given labels that it has no text for: {', '.join(lacking)}."
+    def routes(self, documents: Documents) -> Iterator[tuple[str, Array]]:
+        """Each route that some of the documents take, with their numbers."""
+        return iter(numbers_by(list(map(self.route, documents.languages))).items())
+
+    def score(self, documents: Documents, *, raw: bool = True) -> Array:
+        """Documents by labels. Unless `raw`, as users see them where nothing calibrates them."""
+
+        def score(classifier: FittedClassifier, some: Documents) -> Array:
+            scores = classifier.score(some)
+            return (
+                scores
+                if raw
+                else np.where(scores > -np.inf, classifier.user_scores(scores), scores)
             )
-        return state
 
-    def _fit_route(
-        self, corpus: Labelled, languages: Sequence[str], route: tuple[str, list[int]]
-    ) -> State | None:
-        name, numbers = route
-        try:
-            return self._fit(name, corpus.take(np.array(numbers)), [languages[n] for n in numbers])
-        except CorpusError:
-            if name == POOLED:
-                raise
-            hooks.notice(f"Served by the classifier over all languages, for want of terms: {name}.")
-            return None
-
-    def _fit(self, route: str, corpus: Labelled, languages: Sequence[str]) -> State:
-        rng = default_rng(self.settings.seed)
-        return self.classifier(route).fit(corpus, languages, self.settings.max_terms, rng)
-
-    def score(
-        self,
-        texts: Sequence[str],
-        languages: Sequence[str],
-        state: State,
-        labels: int,
-        variants: Sequence[Learner] = (),
-    ) -> Array:
-        """Raw scores: the shared learner, or its `variants`, by texts by labels."""
-        shared = self.settings.stages.learner
-        variants = variants or [shared]
-        if len(state) == 1:
-            return self.classifier(POOLED).score(texts, languages, state[POOLED], labels, variants)
-        scores = np.empty((len(variants), len(texts), labels))
-        for route, numbers in self._routes(languages, state):
-            classifier = self.classifier(route)
-            own = classifier.features.stages.learner
-            some = [texts[n] for n in numbers], [languages[n] for n in numbers]
-            scores[:, numbers] = classifier.score(
-                *some, state[route], labels, variants if own is shared else [own]
-            )
+        if len(self.classifiers) == 1:
+            return score(self.classifiers[POOLED], documents)
+        scores = np.empty((len(documents), self.classifiers[POOLED].label_count))
+        for route, numbers in self.routes(documents):
+            scores[numbers] = score(self.classifiers[route], documents.take(numbers))
         return scores
 
-    def shown(self, scores: Array, languages: Sequence[str], state: State) -> Array:
-        """Raw scores as users see them where nothing calibrates them."""
-        if len(state) == 1:
-            return self.classifier(POOLED).shown(scores, state[POOLED])
-        shown = np.empty_like(scores)
-        for route, numbers in self._routes(languages, state):
-            shown[numbers] = self.classifier(route).shown(scores[numbers], state[route])
-        return shown
 
-    def _routes(self, languages: Sequence[str], state: State) -> Iterable[tuple[str, list[int]]]:
-        return numbers_by([self.route(code, state) for code in languages]).items()
-
-    def route(self, language: str, state: State) -> str:
-        return language if language in state else POOLED
-
-    def _own_routes(self, corpus: Labelled, languages: Sequence[str]) -> dict[str, list[int]]:
-        routes, pooled = {}, []
-        for language, numbers in sorted(numbers_by(languages).items()):
-            labels = len(np.unique(corpus.labels[np.array(numbers)].indices))
-            if language == UNDETERMINED or len(numbers) < FEWEST_DOCUMENTS or labels < 2:
-                sizes = f"{counted(len(numbers), 'document')}, {counted(labels, 'label')}"
-                pooled.append(f"{language} ({sizes})")
-            elif len(numbers) < len(languages) or language in self.settings.language:
-                routes[language] = numbers
-        if pooled:
-            hooks.notice(
-                f"Served by the classifier over all languages, for want of {FEWEST_DOCUMENTS} "
-                f"documents and two labels: {', '.join(pooled)}."
-            )
-        return routes
+def for_classifiers(
+    settings: Settings,
+    documents: Sequence[Document],
+    languages: Sequence[str],
+    multi_label: bool,
+    texts: TokenisedTexts | None = None,
+    *,
+    in_training: bool = False,
+) -> Documents:
+    """The documents as classifiers get them. In the topology `neutral`, they have no language."""
+    told = [UNDETERMINED] * len(documents) if settings.topology == "neutral" else languages
+    return Documents.of(
+        documents, multi_label=multi_label, languages=told, texts=texts, in_training=in_training
+    )
 
 
-def numbers_by(keys: Sequence[str]) -> dict[str, list[int]]:
-    numbers = defaultdict(list)
-    for number, key in enumerate(keys):
-        numbers[key].append(number)
-    return numbers
+def fit_topology(
+    settings: Settings, documents: Documents, y: Matrix, names: Sequence[str]
+) -> FittedTopology:
+    fit = partial(_fit_route, settings, documents, y, names)
+    routes = {POOLED: np.arange(len(documents))}
+    if settings.topology == "per-language":
+        routes |= _own_routes(settings, documents.languages, y)
+    fitted = (spread if len(routes) > 1 else map)(fit, routes.items())
+    classifiers = {route: own for route, own in zip(routes, fitted, strict=True) if own}
+    lacking = [
+        f"{route} ({few([names[n] for n in missing], 3)})"
+        for route, own in classifiers.items()
+        if len(missing := np.setdiff1d(classifiers[POOLED].labels, own.labels))
+    ]
+    if lacking:
+        hooks.notice(
+            f"A language is never given labels that it has no text for: {', '.join(lacking)}."
+        )
+    return FittedTopology(classifiers)
+
+
+def _fit_route(
+    settings: Settings,
+    documents: Documents,
+    y: Matrix,
+    names: Sequence[str],
+    route: tuple[str, Array],
+) -> FittedClassifier | None:
+    name, numbers = route
+    classifier, rng = settings.classifier_for(name), default_rng(settings.seed)
+    try:
+        return FittedClassifier.fit(classifier, documents.take(numbers), y[numbers], names, rng)
+    except CorpusError:
+        if name == POOLED:
+            raise
+        hooks.notice(f"Served by the classifier over all languages, for want of terms: {name}.")
+        return None
+
+
+def _own_routes(settings: Settings, languages: Sequence[str], y: Matrix) -> dict[str, Array]:
+    routes, pooled = {}, []
+    for language, numbers in sorted(numbers_by(languages).items()):
+        labels = len(np.unique(y[numbers].indices))
+        if language == UNDETERMINED or len(numbers) < FEWEST_DOCUMENTS or labels < 2:
+            sizes = f"{counted(len(numbers), 'document')}, {counted(labels, 'label')}"
+            pooled.append(f"{language} ({sizes})")
+        elif len(numbers) < len(languages) or language in settings.language:
+            routes[language] = numbers
+    if pooled:
+        hooks.notice(
+            f"Served by the classifier over all languages, for want of {FEWEST_DOCUMENTS} "
+            f"documents and two labels: {', '.join(pooled)}."
+        )
+    return routes

@@ -12,6 +12,7 @@ from .matrices import (
     check_weighting,
 )
 from .others import (
+    check_classifier,
     check_decision,
     check_evaluator,
     check_executor,
@@ -23,6 +24,7 @@ from .probes import ConformanceError
 
 __all__ = [
     "ConformanceError",
+    "check_classifier",
     "check_decision",
     "check_decomposer",
     "check_distance",

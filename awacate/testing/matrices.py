@@ -7,10 +7,9 @@ import numpy as np
 from numpy.random import default_rng
 from scipy.sparse import csr_array
 
-from awacate.components.component import State
 from awacate.decomposers.base import Decomposer
 from awacate.distances.base import Distance
-from awacate.learners import Learner, Profile
+from awacate.learners import Learner, LinearLearner, Profile
 from awacate.learners.problems import memberships
 from awacate.matrices import Array, Matrix, Rows, dense
 from awacate.matrices.checks import checked
@@ -42,7 +41,15 @@ def check_learner(learner: Learner) -> None:
             learner.gives != "probability" or np.allclose(scores.sum(axis=1), 1, atol=1e-3),
             "declares that it gives probabilities, but a row of them does not sum to 1.",
         )
+        if isinstance(learner, LinearLearner) and learner.link != "identity":
+            probe.require(
+                np.allclose(scores, LinearLearner.score(learner, X, state.state), atol=1e-3),
+                f"declares the link {learner.link!r}, but its score() gives something else.",
+            )
     probe.in_a_system(learner=learner)
+    probe.on_corpus(
+        "two-class problems", probe.documents(3), {"learner": learner, "decomposer": "pairwise"}
+    )
 
 
 def check_distance(distance: Distance) -> None:
@@ -103,7 +110,7 @@ def _rows_of(
     probe: Probe,
     method: Callable[[Any, Any], Any],
     X: Matrix | Array,
-    state: State | Array,
+    state: Any,
     width: int,
 ) -> Array:
     """The method's rows: finite, of the right shape, and the same however they are batched."""

@@ -2,17 +2,21 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.random import default_rng
 
+from awacate.classifiers import Classifier, Pipeline
 from awacate.components import hooks
 from awacate.components.component import State
-from awacate.corpus import Reader, ReadOptions, Source, as_documents
+from awacate.corpus import Document, Reader, ReadOptions, Source, as_documents
 from awacate.decisions.base import Decision
 from awacate.identifiers.base import LanguageIdentifier
-from awacate.processors.base import DocumentProcessor
+from awacate.processors import DocumentProcessor, Union, Words
 from awacate.runtime.executor import Executor, spread, using_executor
 from awacate.system.splitting.evaluator import Evaluator
 from awacate.system.system import CategorisationSystem
@@ -24,23 +28,54 @@ from .probes import Probe
 _LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 
 
+def check_classifier(classifier: Classifier, documents: Iterable[Any] | None = None) -> None:
+    """Raise `ConformanceError` unless the classifier will work wherever a built-in one does.
+
+    Made-up documents cannot show that it learns, as it may rest on real words or label names. To
+    have that checked too, give some labelled `documents` that it should find easy.
+    """
+    probe = Probe.of(classifier, "classifier")
+    probe.in_a_system(classifier=classifier, must_learn=False)
+    everywhere = {"topology": "per-language", "decision": "calibrated"}
+    in_an_ensemble = {"use": "ensemble", "members": [Pipeline(), classifier]}
+    what = "folds of each language, in an ensemble"
+    probe.on_corpus(what, probe.documents(3), everywhere | {"classifier": in_an_ensemble})
+    if documents is not None:
+        corpus = as_documents(documents)
+        found = probe.on_corpus("the documents given", corpus, {"classifier": classifier})
+        right = sum(
+            bool({*p.labels[:1]} & {*(d.labels or ())}) for d, p in zip(corpus, found, strict=False)
+        )
+        commonest = max(Counter(label for d in corpus for label in d.labels or ()).values())
+        probe.require(
+            right > commonest,
+            "is no better on the documents given than their commonest label. Column c of score() "
+            "must be for names[c], and higher must be better.",
+        )
+
+
 def check_processor(processor: DocumentProcessor) -> None:
-    """Raise `ConformanceError` unless the processor will work wherever a built-in one does."""
+    """Raise `ConformanceError` unless the processor will work wherever a built-in one does.
+
+    It is tried beside `words`, as it may be meant to add to a union, and find nothing by itself.
+    """
     probe = Probe.of(processor, "processor")
-    texts = [document.text for document in samples.documents(4) if document.language == "en"]
-    state = probe.learn("English texts", processor.fit, [Batch(texts, "en")])
+    english = [attrs.evolve(d, labels=None) for d in probe.documents(4) if d.language == "en"]
 
-    def process(some: list[str], language: str, state: State) -> dict[str, list[Any]]:
-        return _features(processor, Batch(some, language), state)
+    def batch(some: list[Document], language: str) -> Batch:
+        return Batch([document.content for document in some], language, lambda: some)
 
-    mixed = [*texts[:3], *samples.ODD_TEXTS]
+    def process(some: list[Document], language: str, state: State) -> dict[str, list[Any]]:
+        return _features(processor, batch(some, language), state)
+
+    state = probe.learn("English texts", processor.fit, [batch(english, "en")])
+    mixed = [*english[:3], *(attrs.evolve(english[0], text=text) for text in samples.ODD_TEXTS)]
     for language in "en", "und":
         what = f"texts in the language {language!r}, with empty and odd ones"
         together = probe.call(what, process, mixed, language, state)
         for number in 1, 3:
-            alone = probe.call(
-                f"the text {mixed[number]!r}", process, [mixed[number]], language, state
-            )
+            what = f"the text {mixed[number].text!r}"
+            alone = probe.call(what, process, [mixed[number]], language, state)
             probe.require(
                 list(alone) == list(together), "must return the same blocks for every batch."
             )
@@ -49,7 +84,7 @@ def check_processor(processor: DocumentProcessor) -> None:
                 "gives a text other features when it comes alone. Learn what depends on other "
                 "texts in fit().",
             )
-    probe.in_a_system(processor=processor)
+    probe.in_a_system(processor=Union(parts=(Words(), processor)), must_learn=False)
 
 
 def check_identifier(identifier: LanguageIdentifier) -> None:

@@ -12,12 +12,15 @@ import attrs
 import numpy as np
 
 from awacate.components import hooks
-from awacate.components.component import Component, State
+from awacate.components.component import Component, State, components_in
 from awacate.components.options import build, describe
+from awacate.components.state import prepare
+from awacate.corpus import Document
 from awacate.errors import AwacateError
 from awacate.matrices import Rows, dense
 from awacate.system.model.model import load
 from awacate.system.model.plain_data import flatten, restore
+from awacate.system.model.prediction import Prediction
 from awacate.system.system import CategorisationSystem
 from awacate.text import Vocabulary
 
@@ -28,6 +31,17 @@ T = TypeVar("T")
 
 class ConformanceError(AssertionError):
     """A component does not keep to its interface."""
+
+
+class _Prepared:
+    """A state as methods get it. It may hold what cannot be copied, so it is compared as saved."""
+
+    def __init__(self, saved: State, state: Any) -> None:
+        self.saved, self.state = saved, state
+        self.original = deepcopy(saved)
+
+    def __deepcopy__(self, memo: Any) -> "_Prepared":
+        return self
 
 
 @attrs.frozen
@@ -53,7 +67,7 @@ class Probe:
 
     def require(self, holds: Any, otherwise: str) -> None:
         if not holds:
-            raise ConformanceError(f"{self.component.title} {otherwise}")
+            raise ConformanceError(f"{self.component.component_title} {otherwise}")
 
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
@@ -64,7 +78,9 @@ class Probe:
             raise
         except Exception as error:
             reason = error if isinstance(error, AwacateError) else repr(error)
-            raise ConformanceError(f"{self.component.title} failed on {what}: {reason}") from error
+            raise ConformanceError(
+                f"{self.component.component_title} failed on {what}: {reason}"
+            ) from error
 
     def call(self, what: str, method: Callable[..., T], *arguments: Any) -> T:
         """Call a method twice on equal arguments. It must leave them alone, and answer alike."""
@@ -75,7 +91,7 @@ class Probe:
     def _once(self, what: str, method: Callable[..., T], *arguments: Any) -> T:
         given = deepcopy(arguments)
         with self.doing(what):
-            result = method(*given)
+            result = method(*[own.state if isinstance(own, _Prepared) else own for own in given])
         self.require(
             all(map(same, given, arguments)),
             f"changed an argument of {method.__name__}(). Others use it too: work on a copy.",
@@ -89,32 +105,27 @@ class Probe:
             "keep nothing between calls.",
         )
 
-    def learn(self, what: str, fit: Callable[..., State], *arguments: Any) -> State:
-        """What `fit` learns, as it comes back from a model file."""
+    def learn(self, what: str, fit: Callable[..., State], *arguments: Any) -> Any:
+        """What `fit` learns, as it comes back from a model file and `prepare`."""
         state = self._once(what, fit, *arguments)
         self.require(isinstance(state, dict), "must return a dict from fit(), with all it learns.")
         with self.doing("saving what it learnt"):
             tree, arrays = flatten(state)
-            return dict(restore(json.loads(json.dumps(tree)), arrays.__getitem__))
+            saved = restore(json.loads(json.dumps(tree)), arrays.__getitem__)
+        with self.doing("preparing what it learnt"):
+            return _Prepared(saved, prepare(self.component, saved))
+
+    def documents(self, labels: int, *, multi_label: bool = False) -> list[Document]:
+        """Made-up ones, with the fields that the component reads."""
+        fields = [name for own in components_in(self.component) for name in own.document_fields]
+        return samples.documents(labels, multi_label=multi_label, fields=fields)
 
     def in_a_system(self, *, must_learn: bool = True, **settings: Any) -> None:
-        """Train, classify, save and reload: two labels and many, one to a document and several."""
-        system = CategorisationSystem.from_config("fast", settings)
+        """Train and use models: two labels and many, one to a document and several."""
         for labels, multi_label in (2, False), (4, False), (4, True):
-            corpus = samples.documents(labels, multi_label=multi_label)
-            texts = [*corpus, *samples.ODD_TEXTS]
+            corpus = self.documents(labels, multi_label=multi_label)
             what = f"a {'multi' if multi_label else 'single'}-label corpus of {labels} labels"
-            with self.doing(what), hooks.quietly(), tempfile.TemporaryDirectory() as folder:
-                model = system.train(corpus)
-                predictions = model.classify(texts)
-                again = system.train(corpus).classify(texts)
-                self._require_repeatable(again == predictions, "the same corpus and seed")
-                model.save(Path(folder, "model"))
-                self.require(
-                    load(Path(folder, "model")).classify(texts) == predictions,
-                    "answers differently once saved and reloaded. Return all that it learns.",
-                )
-            pairs = zip(corpus, predictions, strict=False)
+            pairs = zip(corpus, self.on_corpus(what, corpus, settings), strict=False)
             right = np.mean([bool(set(p.labels[:1]) & set(d.labels or ())) for d, p in pairs])
             self.require(
                 not must_learn or right > 1.2 / labels,
@@ -122,9 +133,36 @@ class Probe:
                 "mean more likely.",
             )
 
+    def on_corpus(
+        self, what: str, corpus: list[Document], settings: dict[str, Any]
+    ) -> list[Prediction]:
+        """Train, classify, explain, save and reload. Returns the predictions."""
+        odd = [Document(text, fields=corpus[0].fields) for text in samples.ODD_TEXTS]
+        texts = [*corpus, *odd]
+        with self.doing(what), hooks.quietly(), tempfile.TemporaryDirectory() as folder:
+            system = CategorisationSystem.from_config("fast", settings)
+            model = system.train(corpus)
+            predictions = model.classify(texts)
+            again = system.train(corpus).classify(texts)
+            self._require_repeatable(again == predictions, "the same corpus and seed")
+            self.require(
+                np.allclose(model.scores(texts[1:2]), model.scores(texts)[1:2], atol=1e-4),
+                "gives a document other scores when it comes alone. Learn what depends on other "
+                "documents in fit().",
+            )
+            model.classify([corpus[0], *odd], explain=True)
+            model.save(Path(folder, "model"))
+            self.require(
+                load(Path(folder, "model")).classify(texts) == predictions,
+                "answers differently once saved and reloaded. Return all that it learns.",
+            )
+        return predictions
+
 
 def same(a: Any, b: Any) -> bool:
     """Whether two arguments or results hold the same data. Other objects are taken on trust."""
+    if isinstance(a, _Prepared):
+        return same(a.saved, a.original)
     if isinstance(a, Rows):
         return same(a.stacked(), b.stacked())
     if isinstance(a, Vocabulary):

@@ -1,5 +1,6 @@
 """Made-up data that any working component can learn."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
@@ -18,8 +19,10 @@ _OPENINGS = {"en": "this is what they have said about the", "es": "esto es lo qu
 ODD_TEXTS = ["", "   ", "?!", "2031", "球队赢得比赛 ทีมชนะ ⚽", "x" * 300]
 
 
-def documents(labels: int, *, multi_label: bool = False) -> list[Document]:
-    """Sixteen for each label, in English and Spanish, with dates."""
+def documents(
+    labels: int, *, multi_label: bool = False, fields: Sequence[str] = ()
+) -> list[Document]:
+    """Sixteen for each label, in English and Spanish, with dates, a `source` and these `fields`."""
     rng, names = np.random.default_rng(0), list(_TOPICS)[:labels]
     made = []
     for number in range(16 * labels):
@@ -29,7 +32,8 @@ def documents(labels: int, *, multi_label: bool = False) -> list[Document]:
             own.append(names[(number + 1) % labels])
         words = [word for name in own for word in rng.choice(_TOPICS[name][language].split(), 6)]
         text, date = " ".join([_OPENINGS[language], *words]), datetime.fromtimestamp(number, UTC)
-        made.append(Document(text, tuple(own), number, language=language, date=date))
+        record = dict.fromkeys(["source", *fields], f"{own[0]} desk")
+        made.append(Document(text, tuple(own), number, language=language, date=date, fields=record))
     return made
 
 

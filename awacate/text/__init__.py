@@ -3,6 +3,7 @@
 from .batch import Batch
 from .folding import Folding
 from .terms import Terms, Vectors
+from .tokenised import TokenisedTexts
 from .vocabulary import Tally, Vocabulary
 
-__all__ = ["Batch", "Folding", "Tally", "Terms", "Vectors", "Vocabulary"]
+__all__ = ["Batch", "Folding", "Tally", "Terms", "TokenisedTexts", "Vectors", "Vocabulary"]

@@ -1,14 +1,18 @@
-"""Some texts of one language, and their words."""
+"""Some documents of one language, and their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
+from awacate.corpus import UNDETERMINED, Document
 from awacate.matrices import Array
 
 from .compiled_folding import fold
 from .folding import Folding
 from .keys import string_keys
 from .strings import Strings
-from .tokeniser import Tokens, tokenise
+from .tokeniser import tokenise
+from .tokens import Tokens
 
 BATCH_CHARACTERS = 1 << 20
 """Large enough for words to repeat, small enough for the processor's cache."""
@@ -17,18 +21,53 @@ BATCH_CHARACTERS = 1 << 20
 class Batch:
     """What a processor is given. Each part is worked out when it is first asked for."""
 
-    def __init__(self, texts: Sequence[str], language: str = "und") -> None:
-        self.texts = texts
+    def __init__(
+        self,
+        texts: Sequence[str] | Callable[[], Sequence[str]],
+        language: str = UNDETERMINED,
+        documents: Callable[[], Sequence[Document]] | None = None,
+        tokens: Tokens | None = None,
+    ) -> None:
         self.language = language
-        self._tokens: Tokens | None = None
+        self._texts, self._documents, self._tokens = texts, documents, tokens
         self._keys: dict[Folding, Array] = {}
         self._strings: dict[Folding, Strings] = {}
+
+    def __len__(self) -> int:
+        return len(self.texts if self._tokens is None else self._tokens.has_letters)
+
+    @property
+    def texts(self) -> Sequence[str]:
+        """Each document's title, a line break and its text."""
+        if callable(self._texts):
+            self._texts = self._texts()
+        return self._texts
+
+    @property
+    def documents(self) -> Sequence[Document]:
+        """With their fields, but without their labels."""
+        if self._documents is None:
+            return [Document(text, language=self.language) for text in self.texts]
+        documents = self._documents()
+        self._documents = lambda: documents
+        return documents
 
     @property
     def tokens(self) -> Tokens:
         if self._tokens is None:
             self._tokens = tokenise(self.texts)
         return self._tokens
+
+    def openings(self, lengths: Array) -> "Batch":
+        """The same documents, with only the first characters of each text."""
+        spans = np.zeros((len(lengths), 1, 2), np.int64)
+        spans[:, 0, 1] = lengths
+        return Batch(
+            lambda: [text[:end] for text, end in zip(self.texts, lengths.tolist(), strict=True)],
+            self.language,
+            lambda: self.documents,
+            self.tokens.select(np.arange(len(lengths)), spans),
+        )
 
     def words(self, folding: Folding) -> list[str]:
         """The distinct words, folded, in the order of their numbers. Some may fold to nothing."""

@@ -29,7 +29,7 @@ def fold(words: Strings, folding: Folding) -> Strings:
             table[point] = _entry(chr(point), folding)
         return fold(words, folding)
     if len(hard):
-        some = Strings(words.characters, words.starts[hard], words.ends[hard]).packed()
+        some = words.take(hard).packed()
         folded = Strings.from_lines(folding(some.text()))
         starts[hard], ends[hard] = folded.starts + len(characters), folded.ends + len(characters)
         characters = np.concatenate([characters, folded.characters])

@@ -4,6 +4,9 @@ Model files hold these keys: a change to the hash is a change to the model forma
 million terms, the chance that any two share a key is about one in 200,000.
 """
 
+from collections.abc import Sequence
+from itertools import chain
+
 import attrs
 import numpy as np
 
@@ -11,18 +14,18 @@ from awacate.matrices import Array
 from awacate.runtime.kernel import kernel
 
 from .strings import BORDER, Strings
-from .tokeniser import Tokens
+from .tokens import Tokens
 
 NO_KEY = np.uint64(0)
 WEAK = np.uint64(1)
-"""The lowest bit is set for a fragment so short that gibberish has it too. It is no evidence."""
+"""The lowest bit marks an n-gram so short that random letters match it, so it is no evidence."""
 _STRONG_LENGTH = 4
 _SEED = np.uint64(0xCBF29CE484222325)
 
 
 @attrs.frozen(eq=False)
 class Keys:
-    """Some keys for each word or token: number n has `keys[offsets[n]:offsets[n + 1]]`."""
+    """Keys for each word, token or document: number n has `keys[offsets[n]:offsets[n + 1]]`."""
 
     offsets: Array
     keys: Array
@@ -35,6 +38,13 @@ class Keys:
         offsets = np.zeros(len(keys) + 1, np.uint32)
         np.add.accumulate(present, dtype=np.uint32, out=offsets[1:])
         return cls(offsets, keys[present])
+
+    @classmethod
+    def of_lists(cls, terms: Sequence[Sequence[str]]) -> "Keys":
+        if str in set(map(type, terms)):
+            raise TypeError("it gave a bare string")
+        offsets = np.cumsum([0, *map(len, terms)], dtype=np.uint32)
+        return cls(offsets, string_keys(Strings.of(list(chain.from_iterable(terms)))))
 
 
 def string_keys(strings: Strings) -> Array:

@@ -39,6 +39,9 @@ class Strings:
     def text(self) -> str:
         return str(self.characters.data, "utf-32-le", "surrogatepass")
 
+    def take(self, numbers: Array) -> "Strings":
+        return Strings(self.characters, self.starts[numbers], self.ends[numbers])
+
     def packed(self, joined: Array | None = None) -> "Strings":
         """A copy with one line break between strings, or none before those that are `joined`."""
         joined = np.zeros(len(self.starts), np.bool_) if joined is None else joined

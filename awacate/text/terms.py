@@ -1,23 +1,22 @@
 """The blocks of features that processors return, and the counting of terms."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
 from awacate.matrices import Array
-from awacate.matrices.spill_store import SpillStore
 from awacate.runtime.kernel import kernel
 
 from .keys import Keys
 from .table import number_distinct
-from .tokeniser import Tokens
+from .tokens import Tokens
 
 _NONE = Keys(np.zeros(0, np.uint32), np.zeros(0, np.uint64))
 
 
 @attrs.frozen(eq=False)
-class Counts:
+class TermCounts:
     """Texts by terms, as CSR arrays. Column j is the term `keys[j]`."""
 
     offsets: Array
@@ -25,25 +24,20 @@ class Counts:
     values: Array
     keys: Array
 
-    def shelved(self, store: SpillStore) -> Callable[[], "Counts"]:
-        """Put away a compact copy. Returns the function that brings it back."""
+    def to_arrays(self) -> list[Array]:
+        """Compact copies, to be kept."""
         small = self.values.astype(np.min_scalar_type(int(self.values.max(initial=0))))
-        read = store.keep(self.offsets, self.columns.copy(), small, self.keys)
+        return [self.offsets, self.columns.copy(), small, self.keys]
 
-        def restored() -> Counts:
-            offsets, columns, values, keys = read()
-            return Counts(offsets, columns, values.astype(np.float32), keys)
-
-        return restored
-
-    def documents(self) -> Array:
-        """How many texts have each term."""
-        return _rows_with(self.columns, len(self.keys))
+    def documents(self, rows: Array | None = None) -> Array:
+        """How many of the texts `rows`, or of all, have each term."""
+        rows = np.arange(len(self.offsets) - 1) if rows is None else rows
+        return _rows_with(self.offsets, self.columns, rows, len(self.keys))
 
 
 @attrs.frozen(eq=False)
 class Terms:
-    """A named block of terms, each tied to the word or the token that it came from."""
+    """A named block of terms, each tied to the word, token or document that it came from."""
 
     name: str
     of_words: Keys | None = None
@@ -55,9 +49,16 @@ class Terms:
     scale: float = 1.0
     tokens: Tokens | None = None
     """The tokens that the keys are for, if they are of only the start of each text."""
+    of_documents: Sequence[Sequence[str]] | None = None
+    """In place of those, the terms of each document, which belong to none of its words."""
 
     def fits(self, tokens: Tokens) -> bool:
         """Whether there are keys for just these words and tokens. Kernels do not check."""
+        if self.of_documents is not None:
+            return len(self.of_documents) == len(tokens.has_letters) and all(
+                not isinstance(own, str) and all(isinstance(term, str) for term in own)
+                for own in self.of_documents
+            )
         tokens = self.tokens or tokens
         needed = (self.of_words, tokens.word_count), (self.of_tokens, len(tokens.numbers))
         return all(
@@ -65,18 +66,19 @@ class Terms:
             for keys, units in needed
         )
 
-    def count(self, tokens: Tokens) -> Counts:
+    def count(self, tokens: Tokens) -> TermCounts:
         tokens = self.tokens or tokens
         of_words, of_tokens = self.of_words or _NONE, self.of_tokens or _NONE
-        both = self.of_words and self.of_tokens
-        keys = (
-            np.concatenate([of_words.keys, of_tokens.keys])
-            if both
-            else (self.of_words or of_tokens).keys
-        )
+        text_offsets = tokens.offsets
+        if self.of_documents is not None:  # Count each document as a text of one token.
+            of_words, of_tokens = _NONE, Keys.of_lists(self.of_documents)
+            text_offsets = np.arange(len(text_offsets), dtype=np.uint32)
+        keys = of_tokens.keys if of_words is _NONE else of_words.keys
+        if of_words is not _NONE and of_tokens is not _NONE:
+            keys = np.concatenate([keys, of_tokens.keys])
         terms, firsts = number_distinct(keys)
         offsets, columns, values = _count(
-            tokens.offsets,
+            text_offsets,
             tokens.numbers,
             of_words.offsets,
             terms[: len(of_words.keys)],
@@ -84,7 +86,7 @@ class Terms:
             terms[len(of_words.keys) :],
             len(firsts),
         )
-        return Counts(offsets, columns, values, keys[firsts])
+        return TermCounts(offsets, columns, values, keys[firsts])
 
 
 @attrs.frozen(eq=False)
@@ -97,10 +99,11 @@ class Vectors:
 
 
 @kernel
-def _rows_with(columns: Array, width: int) -> Array:
+def _rows_with(offsets: Array, columns: Array, rows: Array, width: int) -> Array:
     documents = np.zeros(width, np.uint32)
-    for column in columns:
-        documents[column] += 1
+    for row in rows:
+        for column in columns[offsets[row] : offsets[row + 1]]:
+            documents[column] += 1
     return documents
 
 

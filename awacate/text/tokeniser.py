@@ -9,7 +9,6 @@ none. Case is kept.
 import unicodedata
 from collections.abc import Sequence
 
-import attrs
 import numpy as np
 
 from awacate.matrices import Array
@@ -17,8 +16,9 @@ from awacate.runtime.kernel import kernel
 
 from .strings import Strings, code_points
 from .table import number_distinct
+from .tokens import Tokens
 
-# The order matters: the kernel compares.
+# Kinds of character. `_split` tests ranges of them, so their order matters.
 _LETTER, _DIGIT, _KATAKANA, _CLUSTER, _LEADING, _SYMBOL, _MARK, _BINDER, _GAP, _UNSEEN = range(10)
 
 _WITHOUT_SPACES = (
@@ -39,40 +39,18 @@ _kinds = np.full(0x110000, _UNSEEN, np.uint8)
 """Each character's kind, looked up when it is first met."""
 
 
-@attrs.frozen(eq=False)
-class Tokens:
-    """The words of some texts, in order. Text d has the tokens `offsets[d]:offsets[d + 1]`."""
-
-    offsets: Array
-    numbers: Array
-    """Which of `words` each token is."""
-    starts: Array
-    ends: Array
-    """Where each token starts and ends in its text."""
-    joined: Array
-    """Whether each token continues the one before it, in a script without spaces."""
-    has_letters: Array
-    """Whether each text has anything but numbers and signs."""
-    words: Strings
-    """The distinct words, as they are spelt."""
-
-    @property
-    def word_count(self) -> int:
-        return len(self.words.starts)
-
-
 def tokenise(texts: Sequence[str]) -> Tokens:
     joined = Strings.of(texts)
     if len(unseen := _unseen(joined.characters, _kinds)):
         for point in np.unique(unseen).tolist():
             _kinds[point] = _kind(chr(point))
-    offsets, hashes, starts, ends, joins, has_letters = _split(
+    offsets, hashes, starts, ends, joins, lettered, has_letters = _split(
         joined.characters, joined.starts, joined.ends, _kinds
     )
     numbers, firsts = number_distinct(hashes)
     shifts = joined.starts[offsets.searchsorted(firsts, side="right") - 1]
     words = Strings(joined.characters, starts[firsts] + shifts, ends[firsts] + shifts)
-    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words)
+    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words, lettered[firsts])
 
 
 def _kind(character: str) -> int:
@@ -119,13 +97,14 @@ def _starts_with(characters: Array, at: np.int64, lower_case: Array) -> bool:
 @kernel
 def _split(
     characters: Array, text_starts: Array, text_ends: Array, kinds: Array
-) -> tuple[Array, Array, Array, Array, Array, Array]:
+) -> tuple[Array, ...]:
     offsets = np.zeros(len(text_starts) + 1, np.uint32)
     has_letters = np.zeros(len(text_starts), np.bool_)
     hashes = np.empty(len(characters), np.uint64)
     starts = np.empty(len(characters), np.uint32)
     ends = np.empty(len(characters), np.uint32)
     joined = np.empty(len(characters), np.bool_)
+    lettered = np.empty(len(characters), np.bool_)
     count, one = 0, np.uint64(1)
     for text in range(len(text_starts)):
         at, stop = np.uint64(text_starts[text]), np.uint64(text_ends[text])
@@ -166,9 +145,18 @@ def _split(
             starts[count] = start - text_starts[text]
             ends[count] = at - text_starts[text]
             joined[count] = without_spaces and start == cluster_end
+            lettered[count] = letters or without_spaces
+            has_letters[text] |= lettered[count]
             count += 1
-            has_letters[text] |= letters or without_spaces
             if without_spaces:
                 cluster_end = at
         offsets[text + 1] = count
-    return offsets, hashes[:count], starts[:count], ends[:count], joined[:count], has_letters
+    return (
+        offsets,
+        hashes[:count],
+        starts[:count],
+        ends[:count],
+        joined[:count],
+        lettered,
+        has_letters,
+    )

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from awacate.matrices import Array, Matrix, matrix
+from awacate.matrices import Array, Matrix
 from awacate.matrices.blocks import renumbered
 from awacate.runtime.kernel import kernel
 
 from .keys import WEAK
 from .table import empty_slots, insert, look_up
-from .terms import Counts
+from .terms import TermCounts
 
 
 class Vocabulary:
@@ -28,12 +28,10 @@ class Vocabulary:
         """Each key's column, or -1."""
         return look_up(keys, self._slots, self.keys)
 
-    def matrix(self, counts: Counts) -> Matrix:
-        """The counts of the known terms, in their columns."""
-        columns = self.columns(counts.keys)
-        return matrix(
-            *renumbered(counts.offsets, counts.columns, counts.values, columns), len(self)
-        )
+    def matrix(self, counts: TermCounts, rows: Array | None = None) -> Matrix:
+        """The counts of the known terms, in their columns, for the texts `rows` or for all."""
+        values, columns = counts.values.astype(np.float32, copy=False), self.columns(counts.keys)
+        return renumbered(counts.offsets, counts.columns, values, columns, len(self), rows)
 
     def has_evidence(self, counts: Matrix) -> Array:
         """Whether each row of a `matrix` has a term that is more than a short fragment."""
@@ -49,8 +47,10 @@ class Tally:
 
     def add(self, keys: Array, documents: Array) -> None:
         """Count `documents[n]` more documents for each of the distinct `keys`."""
+        if not documents.all():
+            keys, documents = keys[documents > 0], documents[documents > 0]
         if self._size + len(keys) > len(self._keys):
-            # Far more terms are kept than will be wanted, so that late starters can catch up.
+            # More terms are kept than will be wanted, as one may become common in later batches.
             crowded = self._size > 6 * self._most_terms
             kept = self._commonest(1, 3 * self._most_terms) if crowded else slice(self._size)
             self._restart(self._keys[kept], self._documents[kept], room=len(keys))

@@ -63,7 +63,7 @@ def create_app(
 
     async def read(request: Request, form: TypeAdapter[Any]) -> tuple[Any, list[Document]]:
         require_token(request, token)
-        asked = messages.parse(form, await body_of(request, limits))
+        asked = messages.parse(form, await body_of(request, limits), live.current().model.fields)
         if len(getattr(asked, "documents", ())) > limits.documents:
             raise HTTPException(413, f"Send at most {limits.documents:,} documents at a time.")
         return asked, asked.to_documents()

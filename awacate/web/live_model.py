@@ -9,12 +9,13 @@ from pathlib import Path
 import attrs
 
 from awacate.components import hooks
+from awacate.corpus import Document
 from awacate.identifiers import pretrained
 from awacate.runtime.memory import release
 from awacate.system.model.model import Model, load
 
 _SECONDS_BETWEEN_LOOKS = 0.25
-_REHEARSAL = ["A few words, and a naïve one. Ọ̀rọ̀ 球队赢得比赛", ""]
+_WARM_UP = ["A few words, and a naïve one. Ọ̀rọ̀ 球队赢得比赛", ""]
 
 Stamp = tuple[int, int, int] | None
 
@@ -83,7 +84,8 @@ def _warmed(path: Path) -> Served:
     with path.open("rb") as file:
         fingerprint = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     pretrained.known_languages()
-    known = [words[:200] for words in model.state["words"].values()]
-    model.classify([*_REHEARSAL, *known], explain=True)
-    model.identify(_REHEARSAL)
+    known = [words[:200] for words in model.state.common_words.values()]
+    fields = dict.fromkeys(model.fields, "a")
+    model.classify([Document(text, fields=fields) for text in (*_WARM_UP, *known)], explain=True)
+    model.identify(_WARM_UP)
     return Served(model, fingerprint)

@@ -1,7 +1,9 @@
 """What the service is sent and answers, for checking requests and for its OpenAPI description."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
+import msgspec
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -15,6 +17,7 @@ from pydantic import (
 from starlette.exceptions import HTTPException
 
 from awacate.corpus import Document, language_code
+from awacate.corpus.records.fields import simplified
 from awacate.errors import suggest
 
 T = TypeVar("T")
@@ -35,18 +38,23 @@ class _Text(_Strict):
     language: str | None = Field(
         None, max_length=64, description="Believed, if it names a language."
     )
+    fields: dict[str, Any] | None = Field(
+        None, description="Metadata. Those that /model lists may also be given beside `text`."
+    )
 
     def document(self, number: int) -> Document:
         language = language_code(self.language) if self.language else None
-        return Document(
-            self.text, None, number if self.id in (None, "") else self.id, self.title, language
-        )
+        id = number if self.id in (None, "") else self.id
+        fields = self.fields if isinstance(self.fields, dict) else {}
+        return Document(self.text, None, id, self.title, language, fields=fields)
 
 
 class Item(_Text):
     """A document. Other keys are passed over."""
 
     model_config = ConfigDict(extra="ignore")
+
+    fields: Any = Field(None, description="An object of metadata, as for one text.")
 
 
 class One(_Text):
@@ -91,6 +99,7 @@ class Prediction(Language):
     labels: list[str]
     scores: dict[str, float]
     language_learnt: bool = True
+    missing_fields: list[str] = []
     review: bool = False
     explanations: list[dict[str, Any]] = []
 
@@ -117,10 +126,14 @@ CLASSIFY: TypeAdapter[ClassifyOne | ClassifyMany] = _either(ClassifyOne, Classif
 IDENTIFY: TypeAdapter[One | Many] = _either(One, Many)
 
 
-def parse(form: TypeAdapter[T], body: bytes) -> T:
-    """The request, or a 4xx that says why not. It never repeats a text."""
+def parse(form: TypeAdapter[T], body: bytes, fields: Sequence[str] = ()) -> T:
+    """The request, or a 4xx that says why not. It never repeats a text.
+
+    `fields` are those that the model reads.
+    """
+    body = body.removeprefix(b"\xef\xbb\xbf")
     try:
-        return form.validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+        return form.validate_json(_with_fields_gathered(body, fields) if fields else body)
     except ValidationError as error:
         found = error.errors(include_input=False)
     if found[0]["type"] == "json_invalid":
@@ -130,5 +143,20 @@ def parse(form: TypeAdapter[T], body: bytes) -> T:
     ]
     if unknown := [e["loc"][-1] for e in found if e["type"] == "extra_forbidden"]:
         keys = {key for one in form.json_schema()["$defs"].values() for key in one["properties"]}
-        problems.append(suggest(str(unknown[0])[:80], keys))
+        problems.append(suggest(str(unknown[0])[:80], {*keys, *fields}))
     raise HTTPException(422, " ".join(problems))
+
+
+def _with_fields_gathered(body: bytes, fields: Sequence[str]) -> bytes:
+    """The same request, with each document's keys that name these fields under `fields`."""
+    wanted = set(map(simplified, fields)) - set(_Options.model_fields)
+    try:
+        request = msgspec.json.decode(body)
+        for document in request.get("documents", [request]):
+            keys = document if isinstance(document, dict) else ()
+            for key in [key for key in keys if simplified(key) in wanted]:
+                value = document[key] if key in _Text.model_fields else document.pop(key)
+                document["fields"] = {key: value} | (document.get("fields") or {})
+        return msgspec.json.encode(request)
+    except (msgspec.DecodeError, ValueError, TypeError, AttributeError, RecursionError):
+        return body  # Validation will say what is wrong with it.

@@ -40,6 +40,10 @@ function languageName(code) {
   return code === "und" ? "Language unknown" : new Intl.DisplayNames(["en"], { type: "language" }).of(code);
 }
 
+function fieldInputs() {
+  return [...$("fields").querySelectorAll("input")];
+}
+
 // Asked for each time, as the model may be replaced while the page is open.
 async function loadModel() {
   const model = await call("model");
@@ -49,6 +53,10 @@ async function loadModel() {
   $("about").textContent =
     `${model.labels.length} categories, learnt from ${documents.toLocaleString("en")} documents${names && ` in ${names}`}.`;
   $("precision-row").hidden = !model.calibrated;
+  if (String(model.fields) !== String(fieldInputs().map((input) => input.name))) {
+    const labelled = (name) => element("label", {}, element("bdi", {}, name), element("input", { name, dir: "auto" }));
+    $("fields").replaceChildren(...model.fields.map(labelled));
+  }
   return model;
 }
 
@@ -57,7 +65,8 @@ async function classify() {
   if (!text.trim()) throw new Error("Paste a text first.");
   const model = await loadModel();
   const min_precision = model.calibrated ? Number($("precision").value) : null;
-  const found = await call("classify", JSON.stringify({ text, min_precision, explain: true }));
+  const fields = Object.fromEntries(fieldInputs().map((input) => [input.name, input.value.toWellFormed()]));
+  const found = await call("classify", JSON.stringify({ text, fields, min_precision, explain: true }));
   if (request !== latest) return;
   showScores(found, model);
   showReasons(text, found.explanations[0]);
@@ -86,6 +95,7 @@ function showScores(found, model) {
     !scores.length ? "The text has no word that the model knows."
     : model.calibrated ? "Probabilities, calibrated on held-out documents."
     : "This model is not calibrated: its scores only rank the categories.";
+  if (found.missing_fields) $("meaning").append(` The model also reads ${found.missing_fields.join(", ")}: fill that in.`);
 }
 
 function showReasons(text, explanation) {

@@ -1,9 +1,12 @@
 """Gives each learner the input that it declares."""
 
+from typing import Any
+
 import attrs
 
 from awacate.components.component import State
 from awacate.components.options import option
+from awacate.components.state import prepare
 from awacate.matrices import Matrix, Rows
 
 from .base import Weighting
@@ -22,6 +25,9 @@ class AutoWeighting(Weighting, name="auto"):
 
     def fit(self, counts: Rows, labels: Matrix) -> State:
         return self.weights.fit(counts, labels)
+
+    def prepare(self, state: State) -> Any:
+        return prepare(self.weights, state)
 
     def weigh(self, counts: Matrix, state: State) -> Matrix:
         return self.weights.weigh(counts, state)

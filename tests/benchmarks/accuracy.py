@@ -41,10 +41,10 @@ def print_confidence(task):
     found = awacate.evaluate(model, awacate.read_corpus(task_folder(task) / "test.jsonl"))
     cells = []
     for level in 0.9, 0.95:
-        filed, precision = found.filing(level).values()
+        filed, precision = found.coverage(level).values()
         own = [code for code in model.thresholds(level) if code]
         parts = [
-            part.filing(level)["precision"]
+            part.coverage(level)["precision"]
             for code, part in found.by_language().items()
             if code in own
         ]

@@ -34,9 +34,9 @@ def test_any_learner_keeps_its_promise_in_each_language(learner):
     assert model.is_calibrated
     assert found.calibration_error < 0.04
     assert abs(awacate.estimate(model).accuracy - found.accuracy) < 0.04
-    assert all(part.filing(0.9)["precision"] > 0.88 for part in found.by_language().values())
+    assert all(part.coverage(0.9)["precision"] > 0.88 for part in found.by_language().values())
     predictions = model.classify(test, min_precision=0.9)
-    assert np.mean([not p.review for p in predictions]) == found.filing(0.9)["filed"] > 0.3
+    assert np.mean([not p.review for p in predictions]) == found.coverage(0.9)["filed"] > 0.3
     assert all(p.scores and bool(p.labels) != p.review for p in predictions)
 
 

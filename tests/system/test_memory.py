@@ -74,7 +74,7 @@ def test_a_budget_that_is_too_small_is_refused_with_one_that_works(run, news_fil
 def test_a_real_corpus_keeps_under_its_budget(run, corpora, news_file, tmp_path):
     run("train", news_file, "-o", "model")  # So that the kernels are compiled.
     (tmp_path / "peak.py").write_text(
-        "import atexit, sys\nfrom awacate.components.memory import peak_bytes\n"
+        "import atexit, sys\nfrom awacate.runtime.memory import peak_bytes\n"
         "atexit.register(lambda: print(peak_bytes(), file=sys.stderr))"
     )
     train = (

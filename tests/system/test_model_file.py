@@ -34,7 +34,7 @@ def test_a_saved_model_is_the_same_model(model, model_file, news, tmp_path):
 def test_the_manifest_names_each_component_with_its_package(model_file):
     with zipfile.ZipFile(model_file) as archive:
         manifest = json.loads(archive.read("manifest.json"))
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 2
     listed = {(c["kind"], c["name"], c["package"]) for c in manifest["components"] if c["version"]}
     assert {("processor", "char-ngrams", "awacate"), ("learner", "svm", "awacate")} <= listed
 

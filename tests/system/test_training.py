@@ -146,7 +146,7 @@ def test_rare_languages_are_served_by_the_pooled_classifier(news, told):
     french = [Document(f"{FRENCH} {n}", (label,), language="fr") for n, label in enumerate("abc")]
     english = [Document(f"the match {n}", ("sport",), language="en") for n in range(20)]
     model = CategorisationSystem(topology="per-language").train(news + french + english)
-    assert set(model.state["classifiers"]) == {"pooled", "es", "eu"}
+    assert set(model.state.topology.classifiers) == {"pooled", "es", "eu"}
     assert told.mention("over all languages", "fr (3 documents", "en (20 documents, 1 label)")
     assert model.classify([Document("the match", language="en")])[0].labels == ["sport"]
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from awacate.components import hooks
 from awacate.corpus import Document
 from awacate.evaluation.evaluate import evaluate, to_test
 from awacate.evaluation.measures import LEVELS, MACRO_COVERS, Evaluation, Outcome
-from awacate.system.explanation import Reason
+from awacate.system.model.explanation import Reason
 from awacate.system.model.model import Model
 
 from . import save
@@ -35,7 +34,7 @@ def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[
         evaluation=evaluation,
         levels=LEVELS,
         macro_covers=MACRO_COVERS,
-        filing=_filing_curve(evaluation.outcomes),
+        coverage=_coverage_curve(evaluation.outcomes),
         reliability=[(100 * probability, 100 * right) for probability, right, _ in points],
         matrix=_matrix(evaluation),
         mistakes=_mistakes(model, tested, evaluation.outcomes),
@@ -43,8 +42,8 @@ def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[
     return evaluation
 
 
-def _filing_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
-    filed = sorted((o for o in outcomes if o.labels), key=lambda o: -o.scores.get(o.labels[-1], 0))
+def _coverage_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
+    filed = sorted((o for o in outcomes if o.labels), key=lambda o: -o.confidence)
     hits = np.cumsum([len(set(o.labels) & set(o.truth)) for o in filed])
     given = np.cumsum([len(o.labels) for o in filed])
     sizes = sorted({round(len(filed) * step / 50) for step in range(1, 51)} - {0})
@@ -90,7 +89,7 @@ def _mistakes(
                 "outcome": outcomes[number],
                 "label": label,
                 "score": f"{score:.1%}" if model.gives_probabilities else f"score {score:.2f}",
-                "pieces": _marked(hooks.as_read([documents[number]])[0].content, words),
+                "pieces": _marked(documents[number].content, words),
             }
         )
     return mistakes
@@ -98,6 +97,7 @@ def _mistakes(
 
 def _marked(text: str, words: list[Reason]) -> list[tuple[str, float]]:
     """The stretch of the text with the strongest word, in pieces, each with its share of that."""
+    words = [reason for reason in words if reason.positions]
     strongest = max(words, key=lambda reason: abs(reason.weight), default=None)
     first = strongest.positions[0][0] if strongest else 0
     at = 0 if first < _EXCERPT - 50 else text.find(" ", first - _EXCERPT // 2, first) + 1 or first

@@ -1,12 +1,14 @@
 """A whole configuration, checked and built."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import attrs
 
-from awacate.components.component import Component
-from awacate.components.options import Table, build, convert, describe, hints
+from awacate.classifiers.base import Classifier
+from awacate.classifiers.pipeline import Pipeline
+from awacate.components.component import Component, components_in
+from awacate.components.options import Table, build, convert, describe, hints, options_of
 from awacate.corpus import language_code
 from awacate.decisions.base import Decision
 from awacate.decomposers.base import Decomposer
@@ -22,9 +24,10 @@ from .sources import overlay
 
 
 @attrs.frozen
-class Stages:
-    """The components that take a text to its scores."""
+class StageTables:
+    """The tables that say how a document gets its scores. Pipelines inherit the last five."""
 
+    classifier: Classifier
     processor: DocumentProcessor
     selector: FeatureSelector | None
     weighting: Weighting
@@ -40,8 +43,8 @@ class Settings:
     max_terms: int
     identifier: LanguageIdentifier | None
     decision: Decision
-    stages: Stages
-    language: dict[str, Stages]
+    stages: StageTables
+    language: dict[str, StageTables]
     """The stages of each language that has a table of its own."""
     evaluator: Component | None
     memory: str | None
@@ -55,7 +58,7 @@ class Settings:
         for key, least in ("seed", 0), ("max_terms", 1):
             if plain[key] < least:
                 raise ConfigError(f"{key} must be at least {least}, not {plain[key]}.")
-        stages = Stages(**{key: _stage(key, table.get(key), key) for key in _STAGES})
+        stages = StageTables(**{key: _stage(key, table.get(key), key) for key in _STAGES})
         evaluator, memory = table.get("evaluator"), table.get("memory")
         if memory is not None:
             parse_size(memory)
@@ -86,48 +89,91 @@ class Settings:
                 code: {
                     key: described(getattr(own, key))
                     for key in _STAGES
-                    if getattr(own, key) is not getattr(self.stages, key)
+                    if getattr(own, key) != getattr(self.stages, key)
                 }
                 for code, own in self.language.items()
             }
         return table
 
-    def with_learner(self, learner: Learner) -> "Settings":
-        """With another shared learner, also for the languages that have none of their own."""
+    def classifier_for(self, language: str | None) -> Classifier:
+        """A language's classifier, or the shared one, with its pipelines filled in."""
+        own = self.language.get(language or "", self.stages)
 
-        def changed(stages: Stages) -> Stages:
-            return (
-                attrs.evolve(stages, learner=learner)
-                if stages.learner is self.stages.learner
-                else stages
+        def fill(pipeline: Pipeline) -> Pipeline:
+            inherited = self._inherited(pipeline, own).items()
+            return attrs.evolve(
+                pipeline, **{k: v for k, v in inherited if getattr(pipeline, k) is None}
             )
 
-        language = {code: changed(own) for code, own in self.language.items()}
-        return attrs.evolve(self, stages=changed(self.stages), language=language)
+        filled: Classifier = _change_pipelines(own.classifier, fill)
+        return filled
+
+    @property
+    def classifiers(self) -> list[Classifier]:
+        """The distinct ones of all languages."""
+        every = [self.classifier_for(language) for language in (None, *self.language)]
+        return [own for number, own in enumerate(every) if own not in every[:number]]
+
+    def with_classifiers(self, replacement: Callable[[Classifier], Classifier]) -> "Settings":
+        """With each of `classifiers` replaced, as by the one that held-out documents chose."""
+
+        def replaced(language: str | None, own: StageTables) -> StageTables:
+            chosen = replacement(self.classifier_for(language))
+            inherits_learner = isinstance(own.classifier, Pipeline) and not own.classifier.learner
+            if inherits_learner and isinstance(chosen, Pipeline):
+                own = attrs.evolve(own, learner=chosen.stages.learner)
+
+            def empty(pipeline: Pipeline) -> Pipeline:
+                inherited = self._inherited(pipeline, own).items()
+                same: dict[str, Any] = {k: None for k, v in inherited if getattr(pipeline, k) == v}
+                return attrs.evolve(pipeline, **same)
+
+            return attrs.evolve(own, classifier=_change_pipelines(chosen, empty))
+
+        languages = {code: replaced(code, own) for code, own in self.language.items()}
+        return attrs.evolve(self, stages=replaced(None, self.stages), language=languages)
+
+    @property
+    def components(self) -> list[Component]:
+        """Every component that training uses, with its parts."""
+        return list(components_in([self.identifier, self.classifiers, self.decision]))
 
     @property
     def needs_languages(self) -> bool:
         """Whether a document's language changes how it is classified."""
         if self.topology == "single-classifier":
-            return self.stages.processor.uses_language or bool(self.language)
+            return any(own.uses_language for own in self.components if isinstance(own, Classifier))
         return self.topology == "per-language"
+
+    def _inherited(self, pipeline: Pipeline, own: StageTables) -> dict[str, Any]:
+        shared, tables = self.stages.processor, self.language.items()
+        by_language = {code: its.processor for code, its in tables if its.processor != shared}
+        return {
+            "processor": shared,
+            "processors": by_language if pipeline.processor in (None, shared) else {},
+            "selector": own.selector or "none",
+            "weighting": own.weighting,
+            "learner": own.learner,
+            "decomposer": own.decomposer,
+            "max_terms": self.max_terms,
+        }
 
 
 _PLAIN = ("topology", "labels", "seed", "max_terms", "identifier", "decision")
-_STAGES = tuple(attrs.fields_dict(Stages))
+_STAGES = tuple(attrs.fields_dict(StageTables))
 
 
 def _stage(key: str, table: Any, where: str) -> Any:
     if key == "selector" and isinstance(table, list | tuple):
         table = {"use": "awacate:chain", "steps": table}
-    return convert(table, hints(Stages)[key], where)
+    return convert(table, hints(StageTables)[key], where)
 
 
-def _language_stages(tables: Any, shared: Stages, topology: str) -> dict[str, Stages]:
+def _language_stages(tables: Any, shared: StageTables, topology: str) -> dict[str, StageTables]:
     if not isinstance(tables, Mapping) or not all(isinstance(t, Mapping) for t in tables.values()):
         raise ConfigError("language must hold tables, such as [language.eu.learner].")
     allowed = {"neutral": (), "single-classifier": ("processor",), "per-language": _STAGES}
-    found: dict[str, Stages] = {}
+    found: dict[str, StageTables] = {}
     for name, changes in tables.items():
         where = f"language.{name}."
         if not (code := language_code(name)):
@@ -151,3 +197,17 @@ def _refuse_unknown(table: Mapping[str, Any], known: Any, where: str) -> None:
     for key in table:
         if key not in known:
             raise ConfigError(f"{where}{key} is not a setting. {suggest(key, known)}")
+
+
+def _change_pipelines(value: Any, change: Callable[[Pipeline], Pipeline]) -> Any:
+    """With each pipeline changed, also those that are options of another classifier."""
+    if isinstance(value, Pipeline):
+        return change(value)
+    if isinstance(value, tuple | list):
+        return type(value)(_change_pipelines(item, change) for item in value)
+    if isinstance(value, Classifier) and any(isinstance(c, Pipeline) for c in components_in(value)):
+        names = options_of(type(value))
+        return attrs.evolve(
+            value, **{n: _change_pipelines(getattr(value, n), change) for n in names}
+        )
+    return value

@@ -13,7 +13,7 @@ from awacate.components.options import Sourced, Table, options_of
 from awacate.encoding import decode
 from awacate.errors import ConfigError, PluginError, suggest
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 """A preset's name, a TOML file, or a dict of the same shape."""
 
 _PRESETS = Path(__file__).with_name("presets")
@@ -25,7 +25,7 @@ def preset_names() -> list[str]:
     return sorted({path.stem for path in _PRESETS.glob("*.toml")} | packaged)
 
 
-def resolve(source: Source, _chain: tuple[Path, ...] = ()) -> Table:
+def resolve(source: ConfigSource, _chain: tuple[Path, ...] = ()) -> Table:
     """A source laid over everything that it extends."""
     if isinstance(source, Mapping):
         table = dict(source)
@@ -146,5 +146,5 @@ def _read(path: Path, package: str | None) -> Table:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(
             f"{path} is not valid TOML: {error}. Check the brackets and quotes there; "
-            "`awacate config` prints a valid file."
+            "`CategorisationSystem.config` gives a valid one."
         ) from None

@@ -6,41 +6,53 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
 
 from awacate.components import registry
-from awacate.components.component import Component, State
+from awacate.components.component import components_in
 from awacate.components.options import without_files
 from awacate.errors import AwacateError, ConfigError, ModelError
 from awacate.runtime.files import replacing
 from awacate.runtime.memory import MB, given_budget
 from awacate.system.config.settings import Settings
 
+from .migrations import MIGRATIONS
 from .plain_data import flatten, restore
+from .state import ModelState
 
-FORMAT = 1
+FORMAT = 2
 _WORKING_SPACE = 220 * MB
 """For the kernels, the batches in hand and the pretrained identifier."""
 _MANIFEST, _STATE = "manifest.json", "state.json"
 
 
-def write(path: Path, settings: Settings, facts: dict[str, Any], state: State) -> None:
-    settings = attrs.evolve(settings, evaluator=None, memory=None)
-    entries = {registry.entry_of(type(component)) for component in _components(settings)}
+class Contents(NamedTuple):
+    settings: Settings
+    labels: list[str]
+    multi_label: bool
+    languages: dict[str, int]
+    state: ModelState
+
+
+def write(path: Path, contents: Contents) -> None:
+    settings = attrs.evolve(contents.settings, evaluator=None, memory=None)
+    entries = {registry.entry_of(type(component)) for component in components_in(settings)}
     manifest = {
         "format": "awacate-model",
         "format_version": FORMAT,
-        **facts,
+        "labels": contents.labels,
+        "multi_label": contents.multi_label,
+        "languages": contents.languages,
         "config": settings.to_table(qualified=True),
         "components": [
             {"kind": e.kind, "name": e.name, "package": e.package, "version": e.version}
             for e in sorted(entries, key=lambda entry: (entry.kind, entry.name, entry.package))
         ],
     }
-    tree, arrays = flatten(state)
+    tree, arrays = flatten(contents.state)
     # A ZipInfo has a fixed date, so the same model always gives the same bytes.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
@@ -53,16 +65,24 @@ def write(path: Path, settings: Settings, facts: dict[str, Any], state: State) -
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[Settings, dict[str, Any], State]]:
+def reading(path: Path) -> Iterator[Contents]:
     """The file's contents. An error in the `with` block also counts as damage to the file."""
+    if (allowed := given_budget()) and path.is_file():
+        allowed.require(path.stat().st_size * 3 // 2 + _WORKING_SPACE, f"using {path}")
     try:
         with _open(path) as archive:
             manifest = _manifest(path, archive)
-            if allowed := given_budget():
-                allowed.require(path.stat().st_size * 3 // 2 + _WORKING_SPACE, f"using {path}")
-            settings = _settings(path, manifest)
-            state = restore(json.loads(archive.read(_STATE)), _array_reader(archive))
-        yield settings, manifest, state
+            tree, read_array = json.loads(archive.read(_STATE)), _array_reader(archive)
+            with without_files():
+                if migration := MIGRATIONS.get(manifest["format_version"]):
+                    settings, state = migration(manifest, restore(tree, read_array))
+                else:
+                    settings = Settings.from_table(manifest["config"])
+                    state = restore(tree, read_array)
+        facts = manifest["labels"], manifest["multi_label"], manifest["languages"]
+        yield Contents(settings, *facts, state)
+    except ConfigError as error:
+        raise ModelError(f"{path} has a setting that cannot be used here: {error}") from error
     except AwacateError:
         raise
     except (
@@ -84,7 +104,7 @@ def _open(path: Path) -> zipfile.ZipFile:
         return zipfile.ZipFile(path)
     except OSError as error:
         raise ModelError(
-            f"cannot open the model {path}: {error.strerror}. `awacate train` makes one."
+            f"cannot open the model {path}: {error.strerror}. `Model.save()` makes one."
         ) from None
     except zipfile.BadZipFile:
         message = _damaged(path, "it is cut short") if is_model(path) else _foreign(path)
@@ -100,20 +120,12 @@ def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
     manifest = json.loads(archive.read(_MANIFEST))
     if not isinstance(manifest, dict) or manifest.get("format") != "awacate-model":
         raise ModelError(_foreign(path))
-    if manifest["format_version"] != FORMAT:
+    if manifest["format_version"] not in (FORMAT, *MIGRATIONS):
         raise ModelError(
             f"{path} has the model format version {manifest['format_version']}, and this Awacate "
-            f"reads version {FORMAT}. Upgrade Awacate."
+            f"reads up to version {FORMAT}. Upgrade Awacate."
         )
     return manifest
-
-
-def _settings(path: Path, manifest: dict[str, Any]) -> Settings:
-    try:
-        with without_files():
-            return Settings.from_table(manifest["config"])
-    except ConfigError as error:
-        raise ModelError(f"{path} has a setting that cannot be used here: {error}") from error
 
 
 def _array_reader(archive: zipfile.ZipFile) -> Callable[[int], Any]:
@@ -130,20 +142,8 @@ def _array_reader(archive: zipfile.ZipFile) -> Callable[[int], Any]:
     return read
 
 
-def _components(value: Any) -> Iterator[Component]:
-    if isinstance(value, Component):
-        yield value
-    if attrs.has(type(value)):
-        value = attrs.astuple(value, recurse=False)
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _components(item)
-
-
 def _foreign(path: Path) -> str:
-    return f"{path} is not an Awacate model. Give the file that `awacate train -o` wrote."
+    return f"{path} is not an Awacate model. Give the file that `Model.save()` wrote."
 
 
 def _damaged(path: Path, reason: object) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,35 +10,36 @@ from typing import Any
 import attrs
 import numpy as np
 
+from awacate.classifiers.documents import Documents
 from awacate.components import hooks
-from awacate.components.component import State
 from awacate.components.options import Table
-from awacate.corpus import UNDETERMINED, Document, as_documents
-from awacate.errors import ConfigError
-from awacate.identifiers.pretrained import Pretrained
+from awacate.corpus import UNDETERMINED, Contents, Document, as_documents
+from awacate.errors import ConfigError, few
 from awacate.matrices import Array
-from awacate.matrices.checks import checked
 from awacate.runtime.executor import spread
 from awacate.runtime.threads import in_parallel
 from awacate.system.config.settings import Settings
-from awacate.system.explanation import explain
-from awacate.system.languages import identified, languages_of
-from awacate.system.topology import Topology
+from awacate.system.languages import identify_with, languages_of
+from awacate.system.preprocessing import preprocess
+from awacate.system.topology import for_classifiers
+from awacate.text import TokenisedTexts
 from awacate.text.batch import batch_slices
 
-from . import file as model_file
+from . import file
+from .explanation import explain
+from .labeller import confidence
 from .prediction import Prediction
-from .selective import Filing, confidence
+from .selective import Thresholds
+from .state import ModelState
 
 _MOST_SCORES = 1 << 20
 """Documents times labels in one batch."""
 _DIGITS = 6
 
-Thresholds = dict[str | None, float]
 Classified = tuple[Sequence[Document], list[Prediction]]
 
 
-@attrs.frozen(eq=False, repr=False, slots=False)
+@attrs.frozen(eq=False, repr=False)
 class Model:
     """Files documents under their categories.
 
@@ -51,7 +52,7 @@ class Model:
     multi_label: bool
     languages: dict[str, int]
     """The number of training documents in each language."""
-    state: State
+    state: ModelState
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.labels)} labels in {', '.join(self.languages)}>"
@@ -64,21 +65,23 @@ class Model:
     @property
     def is_calibrated(self) -> bool:
         """Whether its scores are probabilities that held-out documents have borne out."""
-        return bool(self.state["held_out"])
+        return self.state.held_out is not None
 
     @property
     def gives_probabilities(self) -> bool:
         """Whether its scores are probabilities at all. If not, they only rank the labels."""
-        every = self.settings.stages, *self.settings.language.values()
-        meanings = {own.decomposer.gives(own.learner, self.multi_label) for own in every}
-        return self.state["rescales"] or meanings <= {"probability", "log-probability"}
+        meanings = {own.meaning for own in self.state.topology.classifiers.values()}
+        return self.state.labeller.rescales or meanings <= {"probability", "log-probability"}
 
     @property
     def features(self) -> int:
         """How many features its classifiers use in all."""
-        classifiers = self.state["classifiers"].values()
-        blocks = [block for state in classifiers for block in state["features"]["blocks"].values()]
-        return sum(len(b["vocabulary"]) if "vocabulary" in b else b["width"] for b in blocks)
+        return sum(own.feature_count for own in self.state.topology.classifiers.values())
+
+    @property
+    def fields(self) -> list[str]:
+        """The fields that it reads of a document, besides the title and the text."""
+        return list(self.state.fields)
 
     def classify(
         self,
@@ -94,7 +97,7 @@ class Model:
         others are marked for `review`. `explain` adds the words that decided each.
         """
         batches = list(self._batches(as_documents(documents)))
-        classified = self._classified(batches, top, min_precision, explain)
+        classified = self._classify_batches(batches, top, min_precision, explain)
         return [prediction for _, predictions in classified for prediction in predictions]
 
     def stream(
@@ -107,31 +110,31 @@ class Model:
     ) -> Iterator[Classified]:
         """Classify lists of documents as they come. Yields batches, each with its predictions."""
         batches = chain.from_iterable(map(self._batches, chunks))
-        return self._classified(batches, top, min_precision, explain)
+        return self._classify_batches(batches, top, min_precision, explain)
 
     def scores(self, documents: Iterable[Any]) -> Array:
         """Documents by `labels`. A text with no evidence has minus infinity throughout."""
         batches = list(self._batches(as_documents(documents)))
-        parts = in_parallel(lambda batch: self._scored(hooks.as_read(batch))[0], batches)
+        parts = in_parallel(lambda batch: self._score(batch)[0], batches)
         return np.vstack([np.empty((0, len(self.labels))), *parts])
 
     def identify(self, documents: Iterable[Any]) -> list[str]:
         """The language of each text, by the model's identifier, or `pretrained` if it has none."""
-        identifier = self.settings.identifier or Pretrained()
-        return identified(as_documents(documents), identifier, self.state["identifier"])
+        return identify_with(self.state.identifier, documents)
 
     def thresholds(self, min_precision: float) -> Thresholds:
         """The least confidence that is filed, by language; under `None`, for any other."""
         if not 0 < min_precision < 1:
             raise ConfigError(
-                f"min_precision must be between 0 and 1, as in 0.95, not {min_precision}."
+                f"`min_precision=` must be between 0 and 1, as in 0.95, not {min_precision}."
             )
-        if not self.state["rescales"]:
+        if not self.state.labeller.rescales:
             raise ConfigError(
                 "this model is not calibrated, so it can promise no precision. Train it with the "
-                "preset default, or with --set decision.use=calibrated."
+                "preset default, or with the setting decision.use=calibrated."
             )
-        return self._filing.thresholds(min_precision)
+        held_out = self.state.held_out
+        return held_out.thresholds(min_precision) if held_out else {None: np.inf}
 
     def is_sure(self, confidence: float, language: str, thresholds: Thresholds) -> bool:
         """Nothing is promised of a language that was not learnt."""
@@ -141,20 +144,13 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. Whatever was there stays whole unless this succeeds."""
-        facts = {
-            "labels": self.labels,
-            "multi_label": self.multi_label,
-            "languages": self.languages,
-        }
-        model_file.write(Path(path), self.settings, facts, self.state)
+        contents = self.settings, self.labels, self.multi_label, self.languages, self.state
+        file.write(Path(path), file.Contents(*contents))
 
-    @cached_property
-    def _topology(self) -> Topology:
-        return Topology(self.settings)
-
-    @cached_property
-    def _filing(self) -> Filing:
-        return Filing(self.settings.decision, self.multi_label, self.state)
+    def raw_scores(self, documents: Sequence[Document], languages: Sequence[str]) -> Array:
+        """The classifiers' own scores for documents as they are: no hook or identifier runs."""
+        given = for_classifiers(self.settings, documents, languages, self.multi_label)
+        return self.state.topology.score(given)
 
     def _has_learnt(self, language: str) -> bool:
         return (
@@ -166,9 +162,10 @@ class Model:
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
         lengths = [document.length for document in documents]
         most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
-        return (documents[span] for span in batch_slices(lengths, most))
+        for span in batch_slices(lengths, most):
+            yield preprocess(documents[span], self.state.plugins)
 
-    def _classified(
+    def _classify_batches(
         self,
         batches: Iterable[Sequence[Document]],
         top: int,
@@ -176,7 +173,7 @@ class Model:
         explain: bool,
     ) -> Iterator[Classified]:
         if top < 0:
-            raise ConfigError(f"top must be at least 0, not {top}.")
+            raise ConfigError(f"`top=` must be at least 0, not {top}.")
         thresholds = None if min_precision is None else self.thresholds(min_precision)
         if thresholds and np.inf in thresholds.values():
             where = [
@@ -189,29 +186,35 @@ class Model:
                 f"{min_precision:.1%} in {', '.join(where)}. Those documents are all for review."
             )
         work = partial(self._classify, top=top, thresholds=thresholds, explains=explain)
+        reported = set[str]()
         for documents, predictions in spread(work, batches, in_parallel):
-            hooks.predictions_made(documents, predictions)
+            if self.state.fields:
+                missing = {name for found in predictions for name in found.missing_fields}
+                if unreported := sorted(missing - reported):
+                    hooks.notice(f"Some documents lack {few(unreported)}, which the model reads.")
+                reported |= missing
+            hooks.call("awacate_predictions_made", documents=documents, predictions=predictions)
             yield documents, predictions
 
-    def _scored(self, documents: Sequence[Document]) -> tuple[Array, list[str]]:
-        languages = languages_of(documents, self.settings.identifier, self.state["identifier"])
-        texts, classifiers = [document.content for document in documents], self.state["classifiers"]
-        raw = self._topology.score(texts, languages, classifiers, len(self.labels))[0]
-        if self.state["rescales"]:
-            found = self.settings.decision.rescale(raw, languages, self.state["decision"])
-            scores = checked(self.settings.decision, "rescale", found, raw.shape)
-        else:
-            scores = self._topology.shown(raw, languages, classifiers)
-        return np.where(raw > -np.inf, scores, raw), languages
+    def _score(self, documents: Sequence[Document]) -> tuple[Array, list[str], Documents]:
+        """The scores, the languages, and the documents as the classifiers got them."""
+        texts, labeller = TokenisedTexts(Contents(documents)), self.state.labeller
+        texts.keep_tokens()
+        languages = languages_of(self.state.identifier, documents, texts)
+        given = for_classifiers(self.settings, documents, languages, self.multi_label, texts)
+        scores = self.state.topology.score(given, raw=labeller.rescales)
+        if labeller.rescales:
+            scores = labeller.probabilities(scores, languages)
+        return scores, languages, given
 
     def _classify(
         self, documents: Sequence[Document], top: int, thresholds: Thresholds | None, explains: bool
     ) -> Classified:
-        documents = hooks.as_read(documents)
-        scores, languages = self._scored(documents)
-        chosen, names = self._filing.chosen(scores), self.labels
+        scores, languages, given = self._score(documents)
+        chosen, names = self.state.labeller.choose(scores), self.labels
         best = _best(scores, top)
         best_scores = scores[np.arange(len(scores))[:, None], best].round(_DIGITS).tolist()
+        confidences = confidence(scores, chosen).tolist()
         predictions = [
             Prediction(
                 document.id,
@@ -219,36 +222,43 @@ class Model:
                 {names[n]: s for n, s in zip(numbers, values, strict=True) if s != -np.inf},
                 language,
                 self._has_learnt(language),
+                confidence=sure,
             )
-            for document, numbers, values, language in zip(
-                documents, best.tolist(), best_scores, languages, strict=True
+            for document, numbers, values, language, sure in zip(
+                documents, best.tolist(), best_scores, languages, confidences, strict=True
             )
         ]
         rows, labels = chosen.nonzero()
         order = np.argsort(-scores[chosen], kind="stable")
         for row, label in zip(rows[order].tolist(), labels[order].tolist(), strict=True):
             predictions[row].labels.append(names[label])
-        for document, prediction, own in (
-            zip(documents, predictions, scores, strict=True) if explains else ()
-        ):
-            self._explain(document, prediction, own)
+        if self.state.fields:
+            for document, prediction in zip(documents, predictions, strict=True):
+                self._note_missing_fields(document, prediction)
+        if explains:
+            for document, prediction, own in zip(given, predictions, scores, strict=True):
+                self._explain(document, prediction, own)
         if thresholds:
-            for prediction, sureness in zip(
-                predictions, confidence(scores, chosen).tolist(), strict=True
-            ):
-                prediction.review = not self.is_sure(sureness, prediction.language, thresholds)
+            for prediction in predictions:
+                prediction.review = not self.is_sure(
+                    prediction.confidence, prediction.language, thresholds
+                )
                 prediction.labels = [] if prediction.review else prediction.labels
         return documents, predictions
 
+    def _note_missing_fields(self, document: Document, prediction: Prediction) -> None:
+        fields = self.state.fields
+        prediction.missing_fields = tuple(name for name in fields if not document.values(name))
+        if any(fields[name] for name in prediction.missing_fields):
+            prediction.confidence = -np.inf  # No held-out document was like this one.
+
     def _explain(self, document: Document, prediction: Prediction, scores: Array) -> None:
         labels = [self.labels.index(label) for label in prediction.labels] or [int(scores.argmax())]
-        route = self._topology.route(prediction.language, self.state["classifiers"])
-        own = self._topology.classifier(route), self.state["classifiers"][route]
+        topology = self.state.topology
+        classifier = topology.classifiers[topology.route(prediction.language)]
         has_evidence = scores.max() > -np.inf
         prediction.explanations = (
-            explain(*own, document.content, prediction.language, labels, self.labels)
-            if has_evidence
-            else []
+            explain(classifier, document, labels, self.labels, self.fields) if has_evidence else []
         )
 
 
@@ -263,9 +273,11 @@ def _best(scores: Array, top: int) -> Array:
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a model file. Nothing in it is run: it holds only names, settings and numbers."""
-    with model_file.reading(Path(path)) as (settings, facts, state):
-        model = Model(settings, facts["labels"], facts["multi_label"], facts["languages"], state)
-        # This fails if the parts do not fit. A plugin's own fault is not to be taken for that.
-        if all(component["package"] == "awacate" for component in facts["components"]):
-            model.scores([Document("a", language=UNDETERMINED)])
+    with file.reading(Path(path)) as contents:
+        model = Model(*contents)
+        # Parts that do not fit together fail here, and count as damage. A plugin's fault must not.
+        if all(type(own).__module__.startswith("awacate.") for own in model.settings.components):
+            scores, _, _ = model._score([Document("a", language=UNDETERMINED)])
+            if scores.shape != (1, len(model.labels)):
+                raise ValueError("its labels do not match its classifier")
         return model

@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from awacate.system.explanation import Explanation
+from .explanation import Explanation
 
 
 @attrs.define
@@ -21,6 +21,10 @@ class Prediction:
     """With `min_precision`: whether a person should decide."""
     explanations: list[Explanation] | None = None
     """With `explain`: one for each label, or else for the best score."""
+    missing_fields: tuple[str, ...] = ()
+    """Those that the model reads, and that the document lacks."""
+    confidence: float = attrs.field(default=0.0, eq=False, repr=False)
+    """What `min_precision` goes by: the score of the weakest label given."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that the command line writes."""
@@ -32,6 +36,8 @@ class Prediction:
         }
         if not self.language_learnt:
             record["language_learnt"] = False
+        if self.missing_fields:
+            record["missing_fields"] = list(self.missing_fields)
         if self.review is not None:
             record["review"] = self.review
         if self.explanations is not None:

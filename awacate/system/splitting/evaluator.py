@@ -14,29 +14,37 @@ from awacate.matrices import Array
 
 from .groups import Groups
 
+Split = tuple[Array, Array]
+
 
 @attrs.frozen
 class Evaluator(Component, kind="evaluator"):
     """Splits a corpus into training and test documents, once or many times.
 
-    It deals out units, not documents, so no split can part a group or the copies of a text.
+    It deals out whole groups, so no split can part documents that belong together.
     """
 
     @abstractmethod
-    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
-        """For each split, whether each unit is tested. The others are trained on."""
+    def tests(self, groups: Groups, rng: Generator) -> Iterable[Array]:
+        """For each split, whether each group is tested. The others are trained on."""
 
-    def splits(self, documents: Sequence[Document], rng: Generator) -> list[tuple[Array, Array]]:
+    def splits(self, documents: Sequence[Document], rng: Generator) -> list[Split]:
         """For each split, the numbers of the training documents and of the test documents."""
-        units, splits = Groups.of(documents), []
-        for tested in map(np.asarray, self.tests(units, rng)):
-            if tested.dtype != bool or tested.shape != (len(units),):
-                raise PluginError(f"tests() of {self.title} must give a boolean for each unit.")
+        return self.split_groups(Groups.of(documents), rng)
+
+    def split_groups(self, groups: Groups, rng: Generator) -> list[Split]:
+        """`splits`, for documents whose groups are known."""
+        splits = []
+        for tested in map(np.asarray, self.tests(groups, rng)):
+            if tested.dtype != bool or tested.shape != (len(groups),):
+                raise PluginError(
+                    f"tests() of {self.component_title} must give a boolean for each group."
+                )
             if tested.all() or not tested.any():
                 raise CorpusError(
-                    f"{self.title} cannot split {counted(len(units), 'distinct text')} (a group "
-                    "counts as one) into training and test documents. Add documents."
+                    f"{self.component_title} cannot split {counted(len(groups), 'distinct text')} "
+                    "(a group counts as one) into training and test documents. Add documents."
                 )
-            tested = tested[units.of_document]
+            tested = tested[groups.of_document]
             splits.append((np.flatnonzero(~tested), np.flatnonzero(tested)))
         return splits

@@ -1,4 +1,4 @@
-"""The sets of documents that no split may part: a `group`, and the copies of one text."""
+"""The documents that no split may part: those that declare one `group`, and copies of a text."""
 
 import heapq
 from collections import Counter
@@ -15,10 +15,10 @@ from awacate.text.fingerprints import fingerprints
 
 @attrs.frozen(eq=False)
 class Groups:
-    """Each array but `of_document` has an entry for each unit."""
+    """Each array but `of_document` has an entry for each group."""
 
     of_document: Array
-    """Each document's unit."""
+    """Each document's group."""
     sizes: Array
     """Its number of documents."""
     strata: Array
@@ -29,19 +29,19 @@ class Groups:
     @classmethod
     def of(cls, documents: Sequence[Document], prints: Array | None = None) -> "Groups":
         prints = fingerprints(Contents(documents)) if prints is None else prints
-        _, units = np.unique(_roots(documents, prints.tolist()), return_inverse=True)
-        sizes = np.bincount(units)
+        _, groups = np.unique(_roots(documents, prints.tolist()), return_inverse=True)
+        sizes = np.bincount(groups)
         times = np.full(len(sizes), np.nan)
-        np.fmin.at(times, units, [d.date.timestamp() if d.date else np.nan for d in documents])
+        np.fmin.at(times, groups, [d.date.timestamp() if d.date else np.nan for d in documents])
         strata = np.zeros(len(sizes), np.intp)
-        np.maximum.at(strata, units, _rarest_labels(documents))
-        return cls(units, sizes, strata, times)
+        np.maximum.at(strata, groups, _rarest_labels(documents))
+        return cls(groups, sizes, strata, times)
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     def shuffled(self, rng: Generator) -> Array:
-        """The units' numbers by stratum, and at random within each."""
+        """The groups' numbers by stratum, and at random within each."""
         return np.lexsort((rng.random(len(self)), self.strata))
 
     def random_share(self, share: float, rng: Generator) -> Array:
@@ -49,21 +49,21 @@ class Groups:
         order, marked = self.shuffled(rng), np.zeros(len(self), bool)
         owed = 0.0
         left = np.bincount(self.strata).tolist()
-        for unit, size, stratum in zip(
+        for group, size, stratum in zip(
             order.tolist(), self.sizes[order].tolist(), self.strata[order].tolist(), strict=True
         ):
             owed += share * size
             if owed >= size / 2 and left[stratum] > 1:
-                marked[unit], owed = True, owed - size
+                marked[group], owed = True, owed - size
                 left[stratum] -= 1
         return marked
 
     def folds(self, count: int, rng: Generator) -> Array:
-        """Each unit's fold. Dealing strata to the smallest fold evens out labels and sizes."""
+        """Each group's fold. Dealing strata to the smallest fold evens out labels and sizes."""
         smallest, folds = [(0, fold) for fold in range(count)], np.empty(len(self), int)
         order = self.shuffled(rng)
-        for unit, size in zip(order.tolist(), self.sizes[order].tolist(), strict=True):
-            filled, folds[unit] = smallest[0]
+        for group, size in zip(order.tolist(), self.sizes[order].tolist(), strict=True):
+            filled, folds[group] = smallest[0]
             heapq.heapreplace(smallest, (filled + size, smallest[0][1]))
         return folds
 

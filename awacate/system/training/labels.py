@@ -51,8 +51,13 @@ def has_answer(document: Document, multi_label: bool) -> bool:
     return bool(document.labels) or (multi_label and document.labels is not None)
 
 
-def labelled(documents: Sequence[Document], setting: str) -> Labelled:
-    """Leave out what cannot be learnt from, saying so, and number the labels."""
+def label_corpus(
+    documents: Sequence[Document], setting: str, known: Iterable[str] = ()
+) -> Labelled:
+    """Leave out what cannot be learnt from, saying so, and number the labels.
+
+    `known` are those that a classifier can give though no document has them.
+    """
     multi_label = is_multi_label(documents, setting)
     usable = [d for d in documents if has_answer(d, multi_label)]
     _report_left_out(len(documents) - len(usable), "no label")
@@ -62,7 +67,7 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
     if len(names) > MOST_LABELS:
         raise CorpusError(
             f"found {len(names):,} labels, such as {few(names[-3:])}, and the limit is "
-            f"{MOST_LABELS:,}. If those are ids or texts, name the right field with --label-field."
+            f"{MOST_LABELS:,}. If those are ids or texts, name the right field with `label_field=`."
         )
     rows = [(d, sorted({numbers[label] for label in d.labels or ()})) for d in with_text]
     if empty := sum(not row for _, row in rows):
@@ -77,8 +82,14 @@ def labelled(documents: Sequence[Document], setting: str) -> Labelled:
         found = f"only the label {names[0]!r}" if names else "no label"
         raise CorpusError(
             f"found {found} in {counted(len(documents), 'document')}. Training needs texts under "
-            "at least two labels: add some, or name the right field with --label-field."
+            "at least two labels: add some, or name the right field with `label_field=`."
         )
+    present = set(map(label_key, names))
+    if unused := list(
+        {key: own for own in known if (key := label_key(own)) not in present}.values()
+    ):
+        hooks.notice(f"No training document has {few(unused)}, which the classifier names.")
+        names = names + unused
     columns = np.array([number for _, row in rows for number in row], np.int32)
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))

@@ -1,28 +1,25 @@
-"""Scores training documents with rehearsals of the whole system that never saw them."""
+"""Out-of-fold scores: those that training documents get from classifiers that never saw them."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 import attrs
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import default_rng
 
+from awacate.classifiers.selection import FEWEST_HELD_OUT
 from awacate.components import hooks
-from awacate.corpus import Contents
-from awacate.decisions.logistic import fit_temperature
 from awacate.errors import CorpusError
-from awacate.learners.base import Learner
 from awacate.matrices import Array
-from awacate.runtime.threads import in_parallel
 from awacate.system.config.settings import Settings
+from awacate.system.splitting.cross_validation import CrossValidation
+from awacate.system.splitting.evaluator import Split
 from awacate.system.splitting.groups import Groups
-from awacate.system.topology import Topology
-from awacate.text.batch import batch_slices
+from awacate.system.splitting.holdout import TimeHoldout
+from awacate.system.topology import fit_topology
 
+from .corpus import TrainingCorpus
 from .labels import Labelled
 
-FEWEST = 20
-"""Held-out documents, below which nothing is learnt from them."""
 _FOLDS = 5
 _ENOUGH = 3000
 """Held-out documents, beyond which no further fold is worth its time."""
@@ -33,109 +30,99 @@ _MOST_SCORES = 4_000_000
 
 
 @attrs.frozen(eq=False)
-class Rehearsal:
-    numbers: Array
+class OutOfFold:
+    rows: Array
     """The documents that were held out, and had evidence."""
     scores: Array
-    learner: Learner
-    """Of the learner's variants, the one that did best."""
     by_date: bool
 
 
-def rehearse(
-    settings: Settings, corpus: Labelled, languages: Sequence[str], *, everything: bool = False
-) -> Rehearsal | None:
-    """Hold out the newest documents if most have dates, else some folds, or `everything`."""
-    variants = settings.stages.learner.variants()
-    if corpus.multi_label or len(variants) == 1:
-        settings, variants = settings.with_learner(variants[0]), variants[:1]
-    units, rng = Groups.of(corpus.documents, corpus.fingerprints), default_rng(settings.seed)
-    by_date = None if everything else _newest(corpus, units)
-    numbers, scores = [], []
-    splits = _splits(corpus, units, by_date, everything, rng)
+def score_out_of_fold(
+    settings: Settings, corpus: TrainingCorpus, *, everything: bool = False
+) -> tuple[Settings, OutOfFold | None]:
+    """Hold out the newest documents if most have dates, else some folds, or `everything`.
+
+    The settings come back with what those documents chose, such as each blend's shares.
+    """
+    labelled, classifiers = corpus.labelled, settings.classifiers
+    multi_label, y = labelled.multi_label, labelled.labels
+    counts = [len(classifier.candidates(multi_label)) for classifier in classifiers]
+    is_needed = settings.decision.needs_held_out or max(counts) > 1
+    splits, by_date = _splits(labelled, settings.seed, everything) if is_needed else ([], False)
+    # For each classifier: the rows that it has scored, and its candidates' scores for them.
+    rows = [np.empty(0, int) for _ in classifiers]
+    scores = [np.empty((count, 0, y.shape[1]), np.float32) for count in counts]
+    for route, tested, found in _score_splits(settings, corpus, splits) if splits else ():
+        n = classifiers.index(settings.classifier_for(route))
+        rows[n], scores[n] = np.append(rows[n], tested), np.append(scores[n], found, axis=1)
+    chosen = list(classifiers)
+    for n, classifier in enumerate(classifiers):
+        chosen[n], scores[n] = classifier.choose(scores[n], y[rows[n]], multi_label)
+    settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
+    joined = np.concatenate(scores).astype(float)
+    evidence = np.isfinite(joined).any(axis=1)
+    if evidence.sum() < FEWEST_HELD_OUT:
+        return settings, None
+    return settings, OutOfFold(np.concatenate(rows)[evidence], joined[evidence], by_date)
+
+
+def _score_splits(
+    settings: Settings, corpus: TrainingCorpus, splits: list[Split]
+) -> list[tuple[str, Array, Array]]:
+    """Each route of each split, the test documents that take it, and its candidates' scores."""
+    documents, y, found = corpus.documents, corpus.labelled.labels, []
+
+    def score(train: Array, test: Array) -> None:
+        topology = fit_topology(settings, documents.take(train), y[train], corpus.labelled.names)
+        for route, numbers in topology.routes(documents.take(test)):
+            scores = topology.classifiers[route].score_candidates(documents.take(test[numbers]))
+            found.append((route, test[numbers], np.array(scores, np.float32)))
+
     with hooks.stage("Testing on held-out documents", len(splits)) as advance, hooks.quietly():
-        for train, test in splits:
-            with suppress(CorpusError):  # A part may have no terms at all.
-                scores.append(_scores(settings, corpus, languages, train, test, variants))
-                numbers.append(test)
+        for split in splits:
+            with suppress(CorpusError):  # A fold may have no terms at all.
+                score(*split)
             advance(1)
-    if not numbers:
-        return None
-    joined = np.concatenate(scores, axis=1)
-    evidence = np.isfinite(joined[0]).any(axis=1)
-    held, joined = np.concatenate(numbers)[evidence], joined[:, evidence]
-    if len(held) < FEWEST:
-        return None
-    y = corpus.labels[held].indices
-    best = (
-        int(np.argmin([fit_temperature(own, y)[1] for own in joined])) if len(variants) > 1 else 0
-    )
-    return Rehearsal(held, joined[best].astype(float), variants[best], by_date is not None)
+    return found
 
 
-def _newest(corpus: Labelled, units: Groups) -> tuple[Array, Array] | None:
-    """The older documents and the newest, if most have dates, and those can part a fifth."""
-    if 2 * units.sizes[~np.isnan(units.times)].sum() <= units.sizes.sum():
-        return None
-    newest = units.newest(1 / _FOLDS)[units.of_document]
-    # The model will know a new section well. The rehearsal would hardly know it at all.
-    is_new = 2 * corpus.labels[newest].sum(axis=0) > corpus.labels.sum(axis=0)
-    fair = newest & ~(corpus.labels @ is_new)
-    return (
-        (~newest, fair)
-        if max(FEWEST, newest.sum() / 2) <= fair.sum() and newest.mean() <= 0.5
-        else None
-    )
-
-
-def _splits(
-    corpus: Labelled,
-    units: Groups,
-    by_date: tuple[Array, Array] | None,
-    everything: bool,
-    rng: Generator,
-) -> list[tuple[Array, Array]]:
+def _splits(corpus: Labelled, seed: int, everything: bool) -> tuple[list[Split], bool]:
+    """Also says whether they are by date."""
+    groups = Groups.of(corpus.documents, corpus.fingerprints)
+    if len(corpus.documents) < FEWEST_HELD_OUT or len(groups) < 2:
+        return [], False
     lengths = np.array([document.length for document in corpus.documents])
-    if by_date:
-        tests = [by_date]
-    else:
+    by_date = None if everything else _by_date(corpus, groups)
+    folds = CrossValidation(folds=min(_FOLDS, len(groups)))
+    splits = [by_date] if by_date else folds.split_groups(groups, default_rng(seed))
+    if not everything:
         affordable = _BUDGET / max(lengths.sum() * (1 + len(corpus.names) / 32), 1)
-        wanted = max(1, min(int(affordable), -(-_ENOUGH * _FOLDS // len(lengths))))
-        folds = units.folds(_FOLDS, rng)[units.of_document]
-        tests = [
-            (folds != fold, folds == fold)
-            for fold in range(_FOLDS if everything else min(wanted, _FOLDS))
+        splits = splits[: max(1, min(int(affordable), -(-_ENOUGH * _FOLDS // len(lengths))))]
+        fitting = _MOST_SCORES // len(corpus.names) // len(splits)
+        most_tested = min(2 * _ENOUGH, max(FEWEST_HELD_OUT * 10, fitting))
+        splits = [
+            (
+                train[: np.cumsum(lengths[train]).searchsorted(_MOST_CHARACTERS) + 1],
+                test[:most_tested],
+            )
+            for train, test in splits
         ]
-    splits = []
-    for trained, tested in tests:
-        train, test = np.flatnonzero(trained), np.flatnonzero(tested)
-        if not everything:  # The corpus is shuffled, so its start is a fair sample.
-            train = train[: np.searchsorted(np.cumsum(lengths[train]), _MOST_CHARACTERS) + 1]
-            test = test[
-                : min(
-                    2 * _ENOUGH, max(FEWEST * 10, _MOST_SCORES // len(corpus.names) // len(tests))
-                )
-            ]
-        if len(test) and len(np.unique(corpus.labels[train].indices)) >= 2 - corpus.multi_label:
-            splits.append((train, test))
-    return splits if len(lengths) >= FEWEST else []
+    fewest_labels = 1 if corpus.multi_label else 2
+    usable = [s for s in splits if len(np.unique(corpus.labels[s[0]].indices)) >= fewest_labels]
+    return usable, by_date is not None
 
 
-def _scores(
-    settings: Settings,
-    corpus: Labelled,
-    languages: Sequence[str],
-    train: Array,
-    test: Array,
-    variants: Sequence[Learner],
-) -> Array:
-    topology = Topology(settings)
-    state = topology.fit(corpus.take(train), [languages[n] for n in train.tolist()])
-    texts = Contents([corpus.documents[n] for n in test.tolist()])
-    own_languages = [languages[n] for n in test.tolist()]
-
-    def score(span: slice) -> Array:
-        found = topology.score(texts[span], own_languages[span], state, len(corpus.names), variants)
-        return found.astype(np.float32)
-
-    return np.concatenate(list(in_parallel(score, list(batch_slices(texts.lengths, 1000)))), axis=1)
+def _by_date(corpus: Labelled, groups: Groups) -> Split | None:
+    """The older documents and the newest, if most have dates, and those can part a fifth."""
+    if 2 * groups.sizes[~np.isnan(groups.times)].sum() <= groups.sizes.sum():
+        return None
+    try:
+        ((train, test),) = TimeHoldout(test_share=1 / _FOLDS).split_groups(groups, default_rng(0))
+    except CorpusError:  # They all have one date.
+        return None
+    # A label that is mostly in the newest documents is a new section. The final model will know
+    # it well, so testing it on a model that hardly does would mislead.
+    is_new = 2 * corpus.labels[test].sum(axis=0) > corpus.labels.sum(axis=0)
+    fair = test[~(corpus.labels[test] @ is_new)]
+    is_usable = max(FEWEST_HELD_OUT, len(test) / 2) <= len(fair) and len(test) <= len(train)
+    return (train, fair) if is_usable else None

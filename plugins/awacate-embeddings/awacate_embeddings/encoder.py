@@ -3,10 +3,8 @@
 import hashlib
 import json
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +12,10 @@ import numpy as np
 
 from awacate import Array, PluginError
 
-_MOST_REMEMBERED = 50_000
 _CHARACTERS_PER_TOKEN = 16
 """More than any tokeniser's mean, so cutting a text there only spares work."""
-_lock = threading.Lock()
-"""A tokeniser is not thread-safe, and PyTorch uses all the cores by itself."""
 
 
-@lru_cache(maxsize=8)
 def revision_of(model: str, revision: str) -> tuple[str, str]:
     """Where a model is, and its commit, or the checksum of its files if it is a folder."""
     folder = Path(model).expanduser()
@@ -33,39 +27,21 @@ def revision_of(model: str, revision: str) -> tuple[str, str]:
         return model, Path(hf_hub_download(model, "config.json", revision=revision)).parent.name
 
 
-def encoder(source: str, revision: str) -> "Encoder":
-    with _lock:
-        return _encoder(source, revision)
-
-
 class Encoder:
-    """Remembers its latest texts, as training and cross-validation meet each several times."""
-
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._vectors: OrderedDict[bytes, Array] = OrderedDict()
+    def __init__(self, source: str, revision: str) -> None:
+        self._model = _load(source, revision)
+        # A tokeniser is not thread-safe, and PyTorch uses all the cores by itself.
+        self._lock = threading.Lock()
 
     def __call__(self, texts: list[str]) -> Array:
         length = _CHARACTERS_PER_TOKEN * (self._model.max_seq_length or 512)
-        openings = [text[:length].encode(errors="replace") for text in texts]
-        keys = [hashlib.blake2b(opening, digest_size=16).digest() for opening in openings]
-        with _lock:
-            new = {
-                k: o.decode() for k, o in zip(keys, openings, strict=True) if k not in self._vectors
-            }
-            if new:
-                found = self._model.encode(
-                    [*new.values()], normalize_embeddings=True, show_progress_bar=False
-                )
-                self._vectors.update(zip(new, found, strict=True))
-            vectors = np.array([self._vectors[key] for key in keys])
-            while len(self._vectors) > _MOST_REMEMBERED:
-                self._vectors.popitem(last=False)
-        return vectors
+        openings = [text[:length].encode(errors="replace").decode() for text in texts]
+        with self._lock:
+            found = self._model.encode(openings, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(found)
 
 
-@lru_cache(maxsize=2)
-def _encoder(source: str, revision: str) -> Encoder:
+def _load(source: str, revision: str) -> Any:
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
@@ -79,9 +55,7 @@ def _encoder(source: str, revision: str) -> Encoder:
     with _blaming(source):
         _refuse_foreign_modules(source, None if is_folder else revision)
         options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-        return Encoder(
-            SentenceTransformer(source, revision=None if is_folder else revision, **options)
-        )
+        return SentenceTransformer(source, revision=None if is_folder else revision, **options)
 
 
 def _refuse_foreign_modules(source: str, revision: str | None) -> None:

@@ -7,7 +7,7 @@ import attrs
 import awacate
 from awacate import Batch, State, Vectors
 
-from .encoder import encoder, revision_of
+from .encoder import Encoder, revision_of
 
 
 @attrs.frozen
@@ -32,6 +32,9 @@ class Embeddings(awacate.DocumentProcessor, name="embeddings"):
         source, revision = revision_of(self.model, self.revision)
         return {"source": source, "revision": revision}
 
+    def prepare(self, state: State) -> State:
+        return state | {"encoder": Encoder(state["source"], state["revision"])}
+
     def process(self, batch: Batch, state: State) -> list[Vectors]:
-        encode = encoder(state["source"], state["revision"])
+        encode = state["encoder"]
         return [Vectors("embeddings", encode([self.prefix + text for text in batch.texts]))]

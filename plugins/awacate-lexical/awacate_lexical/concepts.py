@@ -1,6 +1,5 @@
 """WordNet's sets of synonyms."""
 
-from functools import lru_cache
 from pathlib import Path
 
 import attrs
@@ -28,13 +27,16 @@ class Concepts(Lemmas, name="concepts"):
     def fit(self, batches: object) -> State:
         return super().fit([]) | {"senses": _read_senses(self.wordnet or _DEBIAN_FOLDER)}
 
+    def prepare(self, state: State) -> State:
+        fields = state["senses"].split()
+        return state | {"senses": dict(zip(fields[::2], fields[1::2], strict=True))}
+
     def stems(self, words: list[str], language: str, state: State) -> list[str]:
         lemmas = super().stems(words, language, state)
-        senses = _as_dict(state["senses"]) if language == "en" else {}
+        senses = state["senses"] if language == "en" else {}
         return [senses.get(lemma.lower(), lemma) for lemma in lemmas]
 
 
-@lru_cache(maxsize=2)
 def _read_senses(folder: Path) -> str:
     """Lemmas and their synsets, in turn. Of a lemma's parts of speech, the best attested wins."""
     best: dict[str, tuple[int, str]] = {}
@@ -57,9 +59,3 @@ def _read_senses(folder: Path) -> str:
 def _letters(offset: str) -> str:
     """Spelt with no digits, so that `drop_digits` leaves a concept whole."""
     return offset.translate(str.maketrans("0123456789", "abcdefghij"))
-
-
-@lru_cache(maxsize=2)
-def _as_dict(senses: str) -> dict[str, str]:
-    fields = senses.split()
-    return dict(zip(fields[::2], fields[1::2], strict=True))

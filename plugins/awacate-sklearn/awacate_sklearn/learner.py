@@ -63,10 +63,13 @@ class Sklearn(awacate.Learner, name="sklearn"):
             classifier.fit(_as_input(classifier, X), y)
         except ValueError as error:
             raise ConfigError(f"{self.estimator} cannot be trained like this: {error}") from error
-        return {"classifier": storage.dump(classifier, self.trusted)}
+        return {"classifier": storage.dump(classifier)}
+
+    def prepare(self, state: State) -> State:
+        return {"classifier": storage.load(state["classifier"], self.trusted)}
 
     def score(self, X: Matrix, state: State) -> Array:
-        classifier = storage.load(state["classifier"], self.trusted)
+        classifier = state["classifier"]
         given = _as_input(classifier, X)
         if self.gives == "probability":
             return np.asarray(classifier.predict_proba(given))
@@ -78,7 +81,7 @@ class Sklearn(awacate.Learner, name="sklearn"):
 
 def _as_input(classifier: Any, X: Matrix) -> Any:
     if get_tags(classifier).input_tags.sparse:
-        return X.sorted_indices()
+        return X
     if X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
         raise ConfigError(
             f"{type(classifier).__name__} needs dense input, and {X.shape[0]:,} documents by "

@@ -8,8 +8,9 @@ from numpy.random import Generator
 from awacate.components.options import option
 from awacate.errors import CorpusError, counted
 from awacate.matrices import Array
-from awacate.system.splitting.evaluator import Evaluator
-from awacate.system.splitting.groups import Groups
+
+from .evaluator import Evaluator
+from .groups import Groups
 
 
 @attrs.frozen
@@ -18,11 +19,11 @@ class CrossValidation(Evaluator, name="cross-validation"):
 
     folds: int = option(5, "How many folds.", minimum=2)
 
-    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
-        if len(units) < self.folds:
+    def tests(self, groups: Groups, rng: Generator) -> Iterable[Array]:
+        if len(groups) < self.folds:
             raise CorpusError(
-                f"{counted(len(units), 'distinct text')} cannot fill {self.folds} folds. Lower "
+                f"{counted(len(groups), 'distinct text')} cannot fill {self.folds} folds. Lower "
                 "evaluator.folds."
             )
-        folds = units.folds(self.folds, rng)
+        folds = groups.folds(self.folds, rng)
         return [folds == fold for fold in range(self.folds)]

@@ -9,8 +9,9 @@ from numpy.random import Generator
 from awacate.components.options import option
 from awacate.errors import CorpusError
 from awacate.matrices import Array
-from awacate.system.splitting.evaluator import Evaluator
-from awacate.system.splitting.groups import Groups
+
+from .evaluator import Evaluator
+from .groups import Groups
 
 
 @attrs.frozen
@@ -20,8 +21,8 @@ class Holdout(Evaluator, name="holdout"):
     test_share: float = option(0.2, "The share of documents to test on.", above=0, below=1)
     repeats: int = option(1, "How many splits to make.", minimum=1)
 
-    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
-        return [units.random_share(self.test_share, rng) for _ in range(self.repeats)]
+    def tests(self, groups: Groups, rng: Generator) -> Iterable[Array]:
+        return [groups.random_share(self.test_share, rng) for _ in range(self.repeats)]
 
 
 @attrs.frozen
@@ -36,14 +37,14 @@ class CategoryHoldout(Evaluator, name="category-holdout"):
     )
     repeats: int = option(10, "How many shuffles to make.", minimum=1)
 
-    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
-        totals = np.bincount(units.strata, units.sizes)
+    def tests(self, groups: Groups, rng: Generator) -> Iterable[Array]:
+        totals = np.bincount(groups.strata, groups.sizes)
         allowed = np.minimum(np.round(totals * self.train_share), self.cap)
         for _ in range(self.repeats):
-            order = units.shuffled(rng)
-            strata, sizes = units.strata[order], units.sizes[order]
+            order = groups.shuffled(rng)
+            strata, sizes = groups.strata[order], groups.sizes[order]
             so_far = np.cumsum(sizes) - (np.cumsum(totals) - totals)[strata]
-            tested = np.empty(len(units), bool)
+            tested = np.empty(len(groups), bool)
             tested[order] = (so_far > allowed[strata]) & (so_far > sizes)  # The first one trains.
             yield tested
 
@@ -54,10 +55,10 @@ class TimeHoldout(Evaluator, name="time-holdout"):
 
     test_share: float = option(0.2, "The share of dated documents to test on.", above=0, below=1)
 
-    def tests(self, units: Groups, rng: Generator) -> Iterable[Array]:
-        if np.isnan(units.times).all():
+    def tests(self, groups: Groups, rng: Generator) -> Iterable[Array]:
+        if np.isnan(groups.times).all():
             raise CorpusError(
-                f"{self.title} needs dates, and no document has one. Name their field with "
-                "--date-field."
+                f"{self.component_title} needs dates, and no document has one. Name their field "
+                "with `date_field=`."
             )
-        return [units.newest(self.test_share)]
+        return [groups.newest(self.test_share)]

@@ -1,0 +1,50 @@
+"""Finds the documents whose labels are probably wrong."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+import numpy as np
+
+from awacate.classifiers.selection import FEWEST_HELD_OUT
+from awacate.corpus import as_documents
+from awacate.decisions.calibrated import Calibrated
+from awacate.errors import CorpusError
+from awacate.system.system import CategorisationSystem
+from awacate.system.training.corpus import prepare_corpus
+from awacate.system.training.out_of_fold import score_out_of_fold
+from awacate.system.training.training import fit_decision
+
+
+def suspects(
+    documents: Iterable[Any], system: CategorisationSystem | None = None
+) -> list[dict[str, Any]]:
+    """The documents whose labels a system that never saw them disputes, the surest first.
+
+    `doubt` is the probability of the label that it would give less that of the weakest one given.
+    """
+    settings = attrs.evolve((system or CategorisationSystem()).settings, decision=Calibrated())
+    settings, corpus = prepare_corpus(settings, as_documents(documents))
+    settings, held = score_out_of_fold(settings, corpus, everything=True)
+    if not held:
+        raise CorpusError(
+            f"finding suspects takes at least {FEWEST_HELD_OUT} documents, with two of a label."
+        )
+    labeller, _ = fit_decision(settings, corpus, held)
+    languages = [corpus.languages[row] for row in held.rows.tolist()]
+    probabilities = labeller.probabilities(held.scores, languages)
+    true = corpus.labelled.labels[held.rows].toarray()
+    # A label that no other document has could not have been learnt, and is not disputed.
+    weakest = np.where(true & np.isfinite(probabilities), probabilities, 1).min(axis=1)
+    rivals = np.where(true, 0, probabilities.clip(min=0))
+    doubts = rivals.max(axis=1) - np.where(true.any(axis=1), weakest, 0.5)
+    return [
+        {
+            "id": (document := corpus.labelled.documents[held.rows[row]]).id,
+            "labels": list(document.labels or ()),
+            "suggested": corpus.labelled.names[rivals[row].argmax()],
+            "doubt": float(doubts[row]),
+            "text": document.content[:200],
+        }
+        for row in np.argsort(-doubts, kind="stable")[: (doubts > 0).sum()].tolist()
+    ]

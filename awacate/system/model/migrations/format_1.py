@@ -1,0 +1,91 @@
+"""Format 1 had one kind of classifier, and kept all its state in nested dicts."""
+
+import pickle
+from typing import Any
+
+from awacate.classifiers.counting import Processors
+from awacate.classifiers.features import Features, TermFeatures, VectorFeatures
+from awacate.classifiers.fitted import FittedClassifier
+from awacate.classifiers.pipeline import PipelineState
+from awacate.components.component import State
+from awacate.components.state import Fitted
+from awacate.decomposers.base import FittedProblems
+from awacate.learners.base import Learner
+from awacate.processors.base import DocumentProcessor
+from awacate.system.config.settings import Settings, StageTables
+from awacate.system.model.labeller import Labeller
+from awacate.system.model.selective import HeldOutResults
+from awacate.system.model.state import ModelState
+from awacate.system.topology import FittedTopology
+
+
+def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]:
+    settings = Settings.from_table(manifest["config"] | {"classifier": "awacate:pipeline"})
+    processors = _SharedProcessors()
+    classifiers = {
+        route: _classifier(settings, route, own, len(manifest["labels"]), processors)
+        for route, own in old["classifiers"].items()
+    }
+    decision = Fitted(settings.decision, old["decision"])
+    return settings, ModelState(
+        identifier=Fitted(settings.identifier, old["identifier"]) if settings.identifier else None,
+        topology=FittedTopology(classifiers),
+        labeller=Labeller(decision, manifest["multi_label"], old["allows_no_label"]),
+        held_out=HeldOutResults(**old["held_out"]) if old["held_out"] else None,
+        label_map=old["label_map"],
+        plugins=[],
+        fields={},
+        fingerprints=old["fingerprints"],
+        common_words=old["words"],
+    )
+
+
+class _SharedProcessors:
+    """Each language's classifier had its own copy. Equal ones become one, prepared only once."""
+
+    def __init__(self) -> None:
+        self._fitted: dict[tuple[int, bytes], Fitted[DocumentProcessor]] = {}
+
+    def fitted(self, processor: DocumentProcessor, state: State) -> Fitted[DocumentProcessor]:
+        key = id(processor), pickle.dumps(state)
+        if key not in self._fitted:
+            self._fitted[key] = Fitted(processor, state)
+        return self._fitted[key]
+
+
+def _classifier(
+    settings: Settings, route: str, old: State, label_count: int, shared: _SharedProcessors
+) -> FittedClassifier:
+    stages, learnt = settings.language.get(route, settings.stages), old["features"]["processors"]
+    by_language = {
+        code: shared.fitted(settings.language[code].processor, own)
+        for code, own in learnt.items()
+        if code
+    }
+    state = PipelineState(
+        Processors(shared.fitted(stages.processor, learnt[""]), by_language),
+        Features({name: _block(stages, own) for name, own in old["features"]["blocks"].items()}),
+        Fitted(stages.decomposer, _with_fitted_learner(stages.learner, old["decomposer"])),
+        len(old["labels"]),
+        old.get("ids", []) if stages.learner.keeps_rows else [],
+    )
+    fitted = Fitted(settings.classifier_for(route), state)
+    return FittedClassifier(fitted, old["labels"], label_count, old["many"])
+
+
+def _block(stages: StageTables, old: State) -> TermFeatures | VectorFeatures:
+    if "vocabulary" not in old:
+        return VectorFeatures(old["scale"], old["width"])
+    weighting = Fitted(stages.weighting.for_input(stages.learner.takes), old["weighting"])
+    return TermFeatures(old["scale"], old["vocabulary"], weighting, old.get("dropped"))
+
+
+def _with_fitted_learner(learner: Learner, old: Any) -> Any:
+    """A plugin's decomposer may have put the usual state inside one of its own."""
+    if not isinstance(old, dict):
+        return old
+    if old.keys() >= {"code", "constants", "learner"} and old["learner"] is not None:
+        return old | {"learner": FittedProblems(learner, old["learner"])}
+    if old.keys() >= {"classes", "cut", "learner"}:
+        return old | {"learner": Fitted(learner, old["learner"])}
+    return {key: _with_fitted_learner(learner, value) for key, value in old.items()}

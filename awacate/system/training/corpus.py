@@ -1,0 +1,127 @@
+"""Does what needs doing only once for all the folds: tokenising, identifying and counting."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+
+from awacate.classifiers.base import Classifier
+from awacate.classifiers.documents import Documents
+from awacate.components import hooks
+from awacate.components.options import idle_options
+from awacate.corpus import Contents, Document
+from awacate.errors import CorpusError, few
+from awacate.identifiers import pretrained
+from awacate.identifiers.adaptive import Adaptive
+from awacate.runtime.memory import MB, budget, release
+from awacate.system.config.settings import Settings
+from awacate.system.languages import Identifier, fit_identifier, languages_of
+from awacate.system.preprocessing import preprocess
+from awacate.system.topology import for_classifiers
+from awacate.text import Folding, TokenisedTexts
+
+from .labels import Labelled, label_corpus
+
+_LARGE = 5_000_000
+"""Characters from which training needs the room that the pretrained identifier takes."""
+_SAMPLE_CHARACTERS = 1_000_000
+_SAMPLE_OF_A_TEXT = 1000
+_MOST_SAMPLE_WORDS = 20_000
+
+
+@attrs.frozen(eq=False)
+class TrainingCorpus:
+    """Shuffled, so that any run of its documents is a fair sample."""
+
+    labelled: Labelled
+    documents: Documents
+    languages: list[str]
+    identifier: Identifier | None
+    fields: dict[str, bool]
+    """Those that the components read, and whether every document has each."""
+    common_words: dict[str, str]
+
+
+def prepare_corpus(
+    settings: Settings, documents: Sequence[Document]
+) -> tuple[Settings, TrainingCorpus]:
+    """Also returns the settings, with an identifier if they need one."""
+    if settings.needs_languages and settings.identifier is None:
+        hooks.notice("This configuration depends on languages, so 'adaptive' identifies them.")
+        settings = attrs.evolve(settings, identifier=Adaptive())
+    characters = sum(document.length for document in documents)
+    working = min(170 * MB, 60 * MB + 20 * characters) + 300 * len(documents)
+    budget().require(max(working, 160 * MB if settings.identifier else 0), "training")
+    known = [label for own in settings.classifiers for label in own.known_labels]
+    labelled = label_corpus(preprocess(documents), settings.labels, known)
+    labelled = labelled.take(default_rng(settings.seed).permutation(len(labelled.documents)))
+    documents = labelled.documents
+    _report_idle_options(settings, labelled.multi_label)
+    fields, texts = _fields(settings, documents), TokenisedTexts(Contents(documents))
+    with hooks.stage("Finding words"):
+        texts.keep_tokens()
+    with hooks.stage("Identifying languages"):
+        identifier = None
+        if settings.identifier:
+            identifier = fit_identifier(settings.identifier, documents, texts, settings.seed)
+        languages = languages_of(identifier, documents, texts)
+    if characters > _LARGE:
+        pretrained.unload()
+    given = for_classifiers(
+        settings, documents, languages, labelled.multi_label, texts, in_training=True
+    )
+    for component in settings.components:
+        if isinstance(component, Classifier):
+            component.precompute(given)
+    words = _common_words(labelled, texts, languages)
+    texts.drop_tokens()
+    release()
+    return settings, TrainingCorpus(labelled, given, languages, identifier, fields, words)
+
+
+def _report_idle_options(settings: Settings, multi_label: bool) -> None:
+    for component in settings.components:
+        for name, needed in idle_options(component, "multi" if multi_label else "single"):
+            hooks.notice(
+                f"The option {name} of {component.component_title} has no effect here: it applies "
+                f"only with {needed}."
+            )
+
+
+def _fields(settings: Settings, documents: Sequence[Document]) -> dict[str, bool]:
+    fields = {}
+    for component in settings.components:
+        for name in component.document_fields:
+            having = sum(bool(document.values(name)) for document in documents)
+            if not having:
+                raise CorpusError(
+                    f"{component.component_title} reads the field {name!r}, which no training "
+                    f"document has. Found: {few(documents[0].fields, 30) or 'no fields'}."
+                )
+            fields[name] = having == len(documents)
+    return fields
+
+
+def _common_words(
+    corpus: Labelled, texts: TokenisedTexts, languages: Sequence[str]
+) -> dict[str, str]:
+    """Each language's common words, from a sample with every label in it, for `inspect`."""
+    share, taken = _SAMPLE_CHARACTERS // len(corpus.names), Counter[object]()
+    sample = defaultdict(list)
+    for row, document in enumerate(corpus.documents):
+        first = (document.labels or (None,))[0]
+        if taken[first] < share:
+            sample[languages[row]].append(row)
+            taken[first] += min(document.length, _SAMPLE_OF_A_TEXT)
+    words = {}
+    for language, rows in sorted(sample.items()):
+        batch = texts.batch(
+            np.array(rows), spans=np.tile([0, _SAMPLE_OF_A_TEXT], (len(rows), 1, 1))
+        )
+        times = np.bincount(batch.tokens.numbers, minlength=batch.tokens.word_count)
+        most = min(_MOST_SAMPLE_WORDS, max(200, (times > 2).sum()))
+        common, folded = np.argsort(-times, kind="stable")[:most], batch.words(Folding(language))
+        words[language] = " ".join(dict.fromkeys(folded[number] for number in common.tolist()))
+    return words
