@@ -1,62 +1,60 @@
-"""Bytes into text. UTF-8 is tried first, so only other encodings pay for importing chardet."""
+"""Bytes into text, for every file that Awacate reads. chardet names the encoding."""
 
 import codecs
+import re
+from typing import NamedTuple
 
-EVIDENCE = 200_000
-"""How many bytes chardet needs to see."""
+_WESTERN = ("Windows-1252", "iso8859-15", "MacRoman", "cp850")
+_WESTERN_PRIOR = 0.05
+"""Added to their scores. chardet has no model of Basque, and would read its `ñ` as Polish `ń`."""
 _FEW_ACCENTS = 8
-_ASCII = bytes(range(128))
+"""With fewer, only the commonest of them gets the prior."""
+_LONG_ASCII = re.compile(rb"(?<![\s -~])([\s -~]{40})[\s -~]+([\s -~]{40})")
+_MARKUP = re.compile(rb"\s*<")
+_DECLARATIONS = 4096
+"""How many bytes chardet searches for the charset that HTML or XML declares."""
+
+
+class Encoding(NamedTuple):
+    name: str
+    declared: bool = False
+    """Whether the bytes are HTML or XML that names this charset."""
+
+    @property
+    def extends_ascii(self) -> bool:
+        """False for the encodings whose bytes can be valid UTF-8, and mean something else."""
+        return not re.match("utf-16|utf-32|iso-?2022", self.name, re.IGNORECASE)
+
+
+UTF8 = Encoding("utf-8")
 
 
 def decode(data: bytes) -> str:
     """The text of a whole file, whatever its encoding. Nothing is refused."""
-    if not may_be_wide(data) and (text := as_utf8(data)) is not None:
-        return text
-    return data.decode(detect(data) or "utf-8", "replace").removeprefix("\ufeff")
+    return data.decode((encoding_of(data) or UTF8).name, "replace").removeprefix("\ufeff")
 
 
-def as_utf8(data: bytes) -> str | None:
-    """The text, if the bytes are valid UTF-8."""
+def encoding_of(data: bytes, *, whole: bool = True) -> Encoding | None:
+    """`None` if the bytes are not text. Unless `whole`, they may end inside a character."""
+    nuls, is_utf8 = data.count(0, 0, 1000), True
     try:
-        return data.decode().removeprefix("\ufeff")
+        codecs.utf_8_decode(data, "strict", whole)
     except UnicodeDecodeError:
-        return None
-
-
-def may_be_wide(data: bytes) -> bool:
-    """Could this be UTF-16 or UTF-32? With no byte-order mark, they can pass for UTF-8."""
-    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:1000]
-
-
-def detect(data: bytes) -> str | None:
-    """The encoding of bytes that are not plainly UTF-8, or `None` if they are not text."""
+        # chardet scores only the start, and the first accent may come long after it.
+        kept = _DECLARATIONS if _MARKUP.match(data) else 0
+        data, is_utf8 = data[:kept] + _LONG_ASCII.sub(rb"\1\2", data[kept:]), False
+    # Loading chardet takes 70 ms. UTF-16 and UTF-32 have NULs, and ISO-2022 has escapes.
+    if is_utf8 and not nuls and not (b"\x1b" in data and b"\x1b$" in data):
+        return UTF8
     import chardet
 
-    # chardet looks only at the start, and the first accent may come long after it.
-    if len(data) > EVIDENCE and not may_be_wide(data):
-        data = b"".join(telling_lines(data))
-    # One or two accents fit some rare old encoding by chance: `niño` would become `niņo`.
-    scant = len(data.translate(None, _ASCII)) < _FEW_ACCENTS
-    era = chardet.EncodingEra.MODERN_WEB if scant else chardet.EncodingEra.ALL
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
-    return found["encoding"]
-
-
-def telling_lines(data: bytes) -> list[bytes]:
-    """The first lines that say something about the encoding: ASCII says nothing."""
-    found, size = [], 0
-    for line in () if data.isascii() else data.splitlines(keepends=True):
-        if size < EVIDENCE and not line.isascii():
-            found.append(line)
-            size += len(line)
-    return found
-
-
-def usable(declared: str | None) -> str | None:
-    """The encoding that a file declares, if it can be right for narrow bytes that are not UTF-8."""
-    try:
-        name = codecs.lookup(declared or "utf-8").name
-        b"".decode(name)  # Some codecs, such as base64, are not for text.
-    except LookupError:
-        return None
-    return None if name.startswith(("utf", "ascii")) else name
+    accents = len(data) - len(data.decode("ascii", "ignore"))
+    favoured = _WESTERN[:1] if accents < _FEW_ACCENTS else _WESTERN
+    best = max(
+        chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data), prefer_superset=True),
+        key=lambda one: one["confidence"] + _WESTERN_PRIOR * (one["encoding"] in favoured),
+    )
+    if not best["encoding"]:
+        return UTF8 if is_utf8 and nuls < 2 else None
+    found = Encoding(best["encoding"], best["mime_type"] in ("text/html", "text/xml"))
+    return UTF8 if is_utf8 and found.extends_ascii else found

@@ -57,6 +57,13 @@ def test_first_accent_after_a_megabyte(write, notices, name, form):
     [
         ("Команда выиграла матч и вышла в финал чемпионата страны", "cp1251"),
         ("チームは昨日の試合に勝って、決勝に進むことになりました", "shift_jis"),
+        ("Drużyna wygrała wczorajszy mecz i awansowała do finału mistrzostw świata", "cp1250"),
+        ("Η ομάδα κέρδισε τον αγώνα και προκρίθηκε στον τελικό του πρωταθλήματος", "cp1253"),
+        ("Takım dünkü maçı kazandı ve şampiyonluk için finale çıkmayı başardı", "cp1254"),
+        ("球队在昨天的比赛中获胜，并且进入了全国锦标赛的决赛", "gbk"),
+        ("チームは昨日の試合に勝って、決勝に進むことになりました", "iso2022_jp"),
+        ("Añorgan jokatuko dute bihar ezkerreko zelaian gazteen txapelketa", "cp1252"),
+        ("Zinemaldiko zuzendariak Iruñean eman zuen hitzaldia", "cp1252"),
         ("La société a augmenté ses bénéfices déjà très élevés cette année", "mac_roman"),
     ],
 )
@@ -73,6 +80,56 @@ def test_a_stray_byte_in_utf8_is_refused_with_its_line(write, name, form, before
     line = before + 1 + (form is as_csv)
     with pytest.raises(CorpusError, match=f"line {line}: this line is not UTF-8"):
         read_corpus(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '[\n{"text": "niño ganó", "label": "a"},\n{"text": "caf@", "label": "a"}]'),
+        ("a.xml", '<?xml version="1.0" encoding="latin1"?>\n<d>niño ganó\ncaf@</d>'),
+    ],
+)
+def test_a_stray_byte_has_its_line_in_any_format(write, name, content):
+    with pytest.raises(CorpusError, match="line 3: this line is not UTF-8"):
+        read_corpus(write(name, content.encode().replace(b"@", b"\xe9")))
+
+
+@pytest.mark.parametrize("name", ["a.json", "folder/sport/a.txt"])
+def test_a_script_that_starts_late_in_one_long_line(write, tmp_path, notices, name):
+    text = "the team won " * 50_000 + "Команда выиграла матч и вышла в финал чемпионата страны"
+    write(name, f'[{{"text": "{text}", "label": "a"}}]', "cp1251")
+    assert text in read_corpus(tmp_path / name.partition("/")[0])[0].text
+    assert "Windows-1251" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.html", '<html><meta charset="{}"><p>{}</p></html>'),
+        ("a.xml", '<?xml version="1.0" encoding="{}"?><d><text>{}</text></d>'),
+    ],
+)
+@pytest.mark.parametrize(
+    ("declared", "text", "actual"),
+    [
+        ("iso-8859-1", "5 €", "cp1252"),
+        ("iso-8859-15", "5 €", "iso-8859-15"),
+        ("gb2312", "朱镕基", "gbk"),
+        ("shift_jis", "①番目", "cp932"),
+        ("ISO-2022-JP", "日本語", "iso2022_jp"),
+    ],
+)
+def test_a_declared_charset_means_what_it_does_to_a_browser(
+    write, notices, name, form, declared, text, actual
+):
+    [document] = read_corpus(write(name, form.format(declared, text), actual), labelled=False)
+    assert (document.text, notices) == (text, [])
+
+
+@pytest.mark.parametrize("text", ["one\0two", "The team won the match\0 again", "el niño\0 ganó"])
+def test_a_nul_does_not_make_another_encoding(write, tmp_path, notices, text):
+    write("sport/a.txt", text)
+    assert (rows_of(tmp_path), notices) == ([(text, "sport")], [])
 
 
 def test_a_named_encoding_is_obeyed(write, notices):

@@ -24,15 +24,23 @@ def transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     yield decoder.decode(b"", final=True).encode()
 
 
-def all_utf8(chunks: Iterable[bytes]) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
+def first_bad_line(chunks: Iterable[bytes]) -> int | None:
+    """The number of the first line that is not UTF-8, if there is one."""
+    decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
     try:
         for chunk in chunks:
             decoder.decode(chunk)
+            line += chunk.count(b"\n")
         decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        return False
-    return True
+    except UnicodeDecodeError as error:
+        return line + error.object.count(b"\n", 0, error.start)
+    return None
+
+
+def mostly_utf8(data: bytes) -> bool:
+    """Whether valid characters beyond ASCII are at least as many as invalid bytes."""
+    valid = data.decode(errors="ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
 
 
 def whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:

@@ -10,19 +10,19 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import IO, TypeVar
 
 import attrs
 
-from awacate import encoding
 from awacate.components import hooks
 from awacate.corpus.options import ReadOptions
+from awacate.encoding import UTF8, encoding_of
 from awacate.errors import CorpusError
 
 from . import compression
-from .blocks import all_utf8, transcoded, whole_lines
+from .blocks import first_bad_line, mostly_utf8, transcoded, whole_lines
 from .spool import spooled
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 STANDARD_INPUT = "-"
 _CHUNK = 1 << 18
 _HEAD_CHUNKS = 16
+_SAMPLE_CHUNKS = 4
 
 
 @attrs.define(slots=False, eq=False)
@@ -56,6 +57,7 @@ class Source:
     line: int | None = attrs.field(default=None, init=False)
     """Where the record in hand starts. `lines()` keeps it, and a reader may set it."""
     _encoding: str | None = attrs.field(default=None, init=False)
+    _piped_utf8: bool = attrs.field(default=False, init=False)
 
     @classmethod
     def at(cls, location: Location, options: ReadOptions, *, labelled: bool) -> Source:
@@ -119,17 +121,15 @@ class Source:
             self._unread = chain([first], chunks)
         return first[: _CHUNK // 4]
 
-    def utf8_chunks(self, declared: str | None = None) -> Iterator[bytes]:
+    def utf8_chunks(self, *, markup: bool = False) -> Iterator[bytes]:
         """The text in UTF-8, cut between any two characters, for a format with no lines.
 
-        Files outlive their `declared` encoding, so that is believed only if they are not UTF-8.
+        `markup` may declare its own encoding, which then needs no notice.
         """
         self.spool()
-        self._find_wide_encoding(self.start)
-        if not self._encoding and not all_utf8(self.chunks()):
-            self._encoding = encoding.usable(declared)
-            if not self._encoding:
-                self._detect(b"", only_ascii_before=True)
+        self._check_start(self.start)
+        if not self._encoding and (line := first_bad_line(self.chunks())):
+            self._leave_utf8(self._sample(), line, markup=markup)
         try:
             for chunk in transcoded(self.chunks(), self._encoding or "utf-8"):
                 yield chunk.removeprefix(codecs.BOM_UTF8)
@@ -155,7 +155,7 @@ class Source:
 
         `parse` must refuse bytes that are not UTF-8. Then no text needs to be decoded twice.
         """
-        blocks, number, only_ascii = self._blocks(self.chunks()), 0, True
+        blocks, number = self._blocks(self.chunks()), 0
         try:
             while block := next(blocks, b""):
                 lines = io.BytesIO(block)
@@ -164,15 +164,17 @@ class Source:
                     try:
                         parsed = parse(line)
                     except (ValueError, RecursionError):
-                        if (text := encoding.as_utf8(line)) is None:
-                            self._detect(block, only_ascii)
+                        try:
+                            text = line.decode()
+                        except UnicodeDecodeError:
+                            self._leave_utf8(block if self.live else self._sample(), number)
                             blocks = self._recoded(chain([line + lines.read()], blocks))
                             number -= 1
                         else:
-                            yield from otherwise(text)
+                            yield from otherwise(text.removeprefix("\ufeff"))
                     else:
                         yield parsed
-                only_ascii = only_ascii and block.isascii()
+                self._piped_utf8 = self._piped_utf8 or (self.live and not block.isascii())
         except UnicodeError:
             self.line = number + 1
             raise self._wrong_encoding() from None
@@ -218,41 +220,42 @@ class Source:
 
     def _blocks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         start = next(chunks, b"")
-        self._find_wide_encoding(start)
+        self._check_start(start)
         return self._recoded(chain([start], chunks))
 
-    def _find_wide_encoding(self, start: bytes) -> None:
+    def _check_start(self, start: bytes) -> None:
+        """Refuse a binary file, and settle an encoding in which even ASCII would be misread."""
         self._encoding = self._encoding or self.options.encoding
-        if not self._encoding and encoding.may_be_wide(start):
-            if not (found := encoding.detect(start)):
+        if not self._encoding:
+            if not (found := encoding_of(start[: _CHUNK // 4], whole=False)):
                 raise self._not_text()
-            if found.lower().startswith(("utf-16", "utf-32")):  # Else it was a stray NUL.
-                self._encoding = found
+            self._encoding = None if found.extends_ascii else found.name
 
     def _recoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         return whole_lines(
             transcoded(chunks, self._encoding) if self._encoding else chunks, self.name
         )
 
-    def _detect(self, block: bytes, only_ascii_before: bool) -> None:
-        """Find the encoding, now that a line has turned out not to be UTF-8."""
-        lines: list[bytes] = []
-        for more in [block] if self.live else whole_lines(self.chunks(), self.name):
-            lines += encoding.telling_lines(more)
-            if sum(map(len, lines)) >= encoding.EVIDENCE:
-                break
-        in_utf8 = sum(encoding.as_utf8(line) is not None for line in lines)
-        if 2 * in_utf8 >= len(lines) or (self.live and not only_ascii_before):
+    def _sample(self) -> bytes:
+        """The first chunk, which may declare an encoding, and the next that are not ASCII."""
+        chunks = self.chunks()
+        return next(chunks) + b"".join(islice(filterfalse(bytes.isascii, chunks), _SAMPLE_CHUNKS))
+
+    def _leave_utf8(self, sample: bytes, line: int, *, markup: bool = False) -> None:
+        """Change to the sample's encoding, now that a line has turned out not to be UTF-8."""
+        if self._piped_utf8 or mostly_utf8(sample) or (found := encoding_of(sample)) == UTF8:
+            self.line = line
             raise self.error(
                 "this line is not UTF-8, though others are. Mend it, or give --encoding."
             )
-        self._encoding = encoding.detect(b"".join(lines))
-        if not self._encoding:
+        if not found:
             raise self._not_text()
-        hooks.notice(
-            f"{self.name} is not UTF-8, and is read as {self._encoding}. "
-            "If that is wrong, give --encoding."
-        )
+        self._encoding = found.name
+        if not (markup and found.declared):
+            hooks.notice(
+                f"{self.name} is not UTF-8, and is read as {found.name}. "
+                "If that is wrong, give --encoding."
+            )
 
     def _wrong_encoding(self) -> CorpusError:
         return self.error(f"this is not {self._encoding} text. Give its encoding with --encoding.")

@@ -8,9 +8,9 @@ from operator import attrgetter
 
 import attrs
 
-from awacate import encoding
 from awacate.corpus.document import Document
 from awacate.corpus.io.source import Source, unreadable
+from awacate.encoding import decode
 
 from .base import Reader
 from .members import Member, documents_in, is_clutter
@@ -39,7 +39,7 @@ def _files(folder: str, prefix: str, parents: frozenset[str]) -> Iterator[Member
     for entry in entries:
         if is_clutter(entry.name):
             continue
-        name = prefix + encoding.decode(os.fsencode(entry.name))
+        name = prefix + decode(os.fsencode(entry.name))
         if entry.is_dir():
             yield from _files(entry.path, f"{name}/", parents | {real})
         elif entry.is_file() or not os.path.exists(entry):  # noqa: PTH110

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import attrs
 
-from awacate import encoding
 from awacate.components import hooks
 from awacate.corpus.document import Document
 from awacate.corpus.io import compression
@@ -17,6 +16,7 @@ from awacate.corpus.io.source import Opener, Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.reading import documents_of
 from awacate.corpus.records.values import to_labels
+from awacate.encoding import UTF8, Encoding, encoding_of
 from awacate.errors import CorpusError, NoLabelsError, counted, few
 
 _CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
@@ -130,16 +130,14 @@ def _whole(member: Member, source: Source) -> bytes:
 
 def _decoded(data: bytes, name: str, source: Source) -> tuple[str | None, str | None]:
     """A file's text, if it is text, and its encoding, if that had to be detected."""
-    named, detected = source.options.encoding, None
-    if named or encoding.may_be_wide(data) or (text := encoding.as_utf8(data)) is None:
-        detected = None if named else encoding.detect(data)
-        if not (used := named or detected):
-            return None, None
-        try:
-            text = data.decode(used).removeprefix("\ufeff")
-        except UnicodeError:
-            raise CorpusError(
-                f"{source.name}/{name} is not {used} text. Give its encoding with --encoding, or "
-                "remove it."
-            ) from None
-    return text.replace("\r\n", "\n"), detected
+    named = source.options.encoding
+    if not (found := Encoding(named) if named else encoding_of(data)):
+        return None, None
+    try:
+        text = data.decode(found.name).removeprefix("\ufeff").replace("\r\n", "\n")
+    except UnicodeError:
+        raise CorpusError(
+            f"{source.name}/{name} is not {found.name} text. Give its encoding with --encoding, or "
+            "remove it."
+        ) from None
+    return text, None if named or found == UTF8 else found.name

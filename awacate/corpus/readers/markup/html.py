@@ -13,7 +13,6 @@ from awacate.corpus.readers.base import Reader, Record
 from .text import parse_html, text_of
 
 OPENING = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
-_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
 
 
 @attrs.frozen
@@ -25,8 +24,7 @@ class HTML(Reader, name="html"):
     def records(self, source: Source) -> Iterator[Record]:
         if source.size() > MOST_DOCUMENT_BYTES:
             raise too_large(source.name)
-        declared = _CHARSET.search(source.start)
-        page = parse_html(b"".join(source.utf8_chunks(declared and declared[1].decode())))
+        page = parse_html(b"".join(source.utf8_chunks(markup=True)))
         title = " ".join((page.findtext("head/title") or "").split())
         etree.strip_elements(page, "head", "nav", "footer", with_tail=False)
         yield {"title": title, "text": text_of(page)}

@@ -49,7 +49,7 @@ class Reuters(Reader, name="reuters"):
 
 def _stories(source: Source) -> Iterator[str]:
     rest, source.line = "", 1
-    for chunk in source.utf8_chunks("latin-1"):
+    for chunk in source.utf8_chunks():
         *stories, rest = (rest + chunk.decode()).split("</REUTERS>")
         for story in stories:
             if story.count("<REUTERS") != 1:

@@ -12,7 +12,6 @@ from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 
 from .text import Element
 
-_DECLARED = re.compile(rb"\s*<\?xml[^>]+encoding\s*=\s*[\"']([\w-]+)")
 _PROLOGUE = re.compile(rb"<\?xml\s[^>]*>|<!DOCTYPE[^>[]*(?:\[(.*?)\]\s*)?>", re.DOTALL)
 _DEFAULT_NAMESPACE = re.compile(rb"xmlns\s*=\s*(?:\"[^\"<]*\"|'[^'<]*')")
 _HTML_ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;)([A-Za-z]\w{1,7});")
@@ -25,8 +24,7 @@ def prepared(source: Source) -> Iterator[bytes]:
     Default namespaces go, so that an XPath needs no prefix. HTML's entities, which news DTDs
     declare, are spelt as numbers, as no DTD is fetched. The file's own entities are kept.
     """
-    declared = _DECLARED.match(source.start)
-    blocks = _whole_tags(source.utf8_chunks(declared and declared[1].decode()))
+    blocks = _whole_tags(source.utf8_chunks(markup=True))
     first = next(blocks, b"")
     own = next((found[1] for found in _PROLOGUE.finditer(first) if found[1]), b"")
     own = re.sub(rb"%\w+;|\s", b" ", own)  # A parameter entity would be another file.
