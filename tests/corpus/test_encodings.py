@@ -169,7 +169,9 @@ def test_where_chunks_are_cut_makes_no_difference(lines, line_end, size):
 def test_utf8_imports_nothing_heavy(write):
     program = (
         "import sys; from awacate.corpus import read_corpus; read_corpus(sys.argv[1]);"
-        "print(sorted({'chardet', 'iso639', 'numpy', 'msgspec'} & set(sys.modules)))"
+        "print([name for name in sys.argv[2:] if name in sys.modules])"
     )
-    command = [sys.executable, "-c", program, write("a.csv", as_csv(ROWS))]
+    path = write("a.csv", "text,label,date\nniño,a,2 March 2024 10:00 EST\n")
+    heavy = ["chardet", "dateparser", "iso639", "numpy", "msgspec"]
+    command = [sys.executable, "-c", program, path, *heavy]
     assert subprocess.check_output(command, text=True) == "[]\n"

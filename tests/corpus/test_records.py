@@ -178,11 +178,41 @@ def test_labels_never_stop_classifying(jsonl, notices, labels, options):
         ("3/25/2024 0:05", "2024-03-25T00:05Z"),
         (1709404200, "2024-03-02T18:30Z"),
         (1709404200000, "2024-03-02T18:30Z"),
+        (978307200, "2001-01-01T00:00Z"),
+        (978307200000, "2001-01-01T00:00Z"),
+        (1709373600.5, "2024-03-02T10:00:00.5Z"),
+        ("45353.5", "2024-03-02T12:00Z"),
+        ("March 2, 2024 10:00 PM EST", "2024-03-03T03:00Z"),
+        ("Sat, 02 Mar 2024 10:00:00 CET", "2024-03-02T09:00Z"),
+        ("2024-03-02 10:00 GMT+0100", "2024-03-02T09:00Z"),
+        ("Sat Mar 02 2024 10:00:00 GMT+0100 (Central European Time)", "2024-03-02T09:00Z"),
+        ("Sat Mar 02 10:00:00 CET 2024", "2024-03-02T09:00Z"),
+        ("Sat Mar  2 18:30:00 2024", "2024-03-02T18:30Z"),
+        ("2024-03-02 10:00:00 +0100 CET", "2024-03-02T09:00Z"),
+        ("2 Apr 93 10:00:00 -0500", "1993-04-02T15:00Z"),
+        ("March 2nd, 2024 at 6:30 p.m.", "2024-03-02T18:30Z"),
+        ("3 de marzo de 2024", "2024-03-03T00:00Z"),
+        ("mar, 2 abr 2024, 18:30", "2024-04-02T18:30Z"),
+        ("2. März 2024", "2024-03-02T00:00Z"),
+        ("2024年3月2日", "2024-03-02T00:00Z"),
     ],
 )
 def test_dates(jsonl, written, meant):
     [document] = read_corpus(jsonl({"text": "x", "label": "a", "date": written}))
     assert document.date == datetime.fromisoformat(meant)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("yesterday", "2 days ago", "March", "March 2024", "2 March", "03/2024", "10:00"),
+        *("01/02/24", "Thu 01/02/2024 10:00 CET", "2024-13-01", "31 de febrero de 2024"),
+        *("2 March 2024 10:00 XYZ", "202403021830", "week 12 of 2024", "3 months ago 2024"),
+    ],
+)
+def test_a_date_is_never_guessed(jsonl, written):
+    with pytest.raises(CorpusError, match="is not a date"):
+        read_corpus(jsonl({"text": "x", "label": "a", "date": written}), date_field="date")
 
 
 def test_one_date_can_prove_the_order_of_its_column(write):

@@ -1,9 +1,14 @@
-"""Reads dates that can mean only one thing. Those with no time zone are taken as UTC."""
+"""Reads dates that can mean only one thing. Those with no time zone are taken as UTC.
+
+dateparser takes half a millisecond a date, a hundred times as long as the standard library. So it
+is asked only what a month's or a time zone's name means, once for each.
+"""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 
 from .values import is_missing
 
@@ -11,12 +16,23 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
 }
-_TIME = r"(?:[ T,]+(\d{1,2}:\d\d.*))?"
-_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
-_YEAR_LAST = re.compile(rf"(\w+)[-/. ]+(\w+)[-/., ]+(\d{{4}}){_TIME}")
-_CLOCK = re.compile(r"(\d+)(:.*?) ?(?:([AP])M)? ?(?:UTC|GMT)?", re.IGNORECASE)
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(\.\d+)?")  # From 1954 to 2091.
-_SINCE_1970 = re.compile(r"(1\d{9})(\d{3})?")
+_UNIX_SECONDS = re.compile(r"1?\d{9}(\.\d+)?")  # From 1973 to 2033.
+_UNIX_MILLISECONDS = re.compile(r"(1\d|[3-9])\d{11}(\.\d+)?")  # Not 202412312359.
+_CLOCK = re.compile(
+    r"""(?:[ ,]+|(?<=\d)T) (\d\d?) (:\d\d (?::\d\d (?:[.,]\d+)?)?)
+    \ * (?:([AP])\.?\ ?M\b\.?)?
+    \ * ([A-Z]* (?:\ ?[+-][\d:]+)?)      # The zone,
+    (?:(?<=\d)\ [A-Z]+ | \ *\(.*\))?     # and its name after an offset.
+    \ * (\d{4})? $                       # C and Java put the year last.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*(?:, *| +))?"
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
+_YEAR_LAST = re.compile(rf"{_WEEKDAY}(\w+)[-/. ]+(\w+)[-/., ]+(\d{{4}}|\d\d)")
+_NUMERIC = re.compile(rf"\s*{_WEEKDAY}(\d\d?)[-/. ]+(\d\d?)[-/., ]+\d{{4}}", re.IGNORECASE)
+_WORDED = re.compile(r"(\D{,30})(\d\d?)(\D{1,30})(\d{4})(\D{,10})")
 
 
 def day_comes_first(values: Iterable[object]) -> bool | None:
@@ -24,8 +40,8 @@ def day_comes_first(values: Iterable[object]) -> bool | None:
     proofs = {
         int(found[1]) > 12
         for value in values
-        if isinstance(value, str) and (found := _YEAR_LAST.fullmatch(value.strip()))
-        if found[1].isdecimal() and found[2].isdecimal() and max(map(int, found.group(1, 2))) > 12
+        if isinstance(value, str) and (found := _NUMERIC.match(value))
+        if max(int(found[1]), int(found[2])) > 12
     }
     return proofs.pop() if len(proofs) == 1 else None
 
@@ -39,47 +55,91 @@ def to_date(value: object, day_first: bool | None = None) -> datetime | None:
         moment = datetime.combine(value, time())
     elif not (written := str(value).strip()):
         return None
-    elif (parsed := _parse(written, day_first)) is None:
-        raise ValueError(f"{value!r:.60} is not a date, or could be two. Write it as 2024-12-31.")
     else:
-        moment = parsed
+        try:
+            moment = _parse(written, day_first)
+        except (ValueError, OverflowError):
+            raise ValueError(
+                f"{value!r:.60} is not a date, or could be two. Write it as 2024-12-31."
+            ) from None
     return moment if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
 
 
-def _parse(written: str, day_first: bool | None) -> datetime | None:
+def _parse(written: str, day_first: bool | None) -> datetime:
+    if written[4:5] != "-":
+        if _UNIX_SECONDS.fullmatch(written):
+            return datetime.fromtimestamp(float(written), UTC)
+        if _UNIX_MILLISECONDS.fullmatch(written):
+            return datetime.fromtimestamp(float(written) / 1000, UTC)
+        if _SPREADSHEET_DAYS.fullmatch(written):
+            return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(written))
     if not written.isdecimal() or len(written) == len("20241231"):
         try:
             return datetime.fromisoformat(written)
         except ValueError:
             pass
-    if _SPREADSHEET_DAYS.fullmatch(written):
-        return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(written))
-    if found := _SINCE_1970.fullmatch(written):
-        return datetime.fromtimestamp(int(found[1]) + int(found[2] or 0) / 1000, UTC)
-    with suppress(ValueError, OverflowError):
-        if found := _YEAR_FIRST.fullmatch(written):
-            return _combined(date(*map(int, found.group(1, 2, 3))), found[4])
-        if found := _YEAR_LAST.fullmatch(written):
-            month, day = _month_and_day(found[1].lower(), found[2].lower(), day_first)
-            return _combined(date(int(found[3]), month, day), found[4])
-    with suppress(ValueError, OverflowError):
-        from email.utils import parsedate_to_datetime
-
-        return parsedate_to_datetime(written)
-    return None
-
-
-def _month_and_day(first: str, second: str, day_first: bool | None) -> tuple[int, int]:
-    for month, day in ((first, second), (second, first)):
-        if month in _MONTH_NUMBERS:
-            return _MONTH_NUMBERS[month], int(day)
-    if day_first is None and int(first) != int(second):
+    if not (found := ":" in written and _CLOCK.search(written)):
+        return datetime.combine(_day(written, day_first, has_clock=False), time(), UTC)
+    hour, rest, half, zone, year = found.groups("")
+    if half:
+        hour = str(int(hour) % 12 + 12 * (half in "Pp"))
+    if not (offset := _zone(zone)):
         raise ValueError
-    return (int(second), int(first)) if day_first else (int(first), int(second))
+    day = _day(f"{written[: found.start()]} {year}".rstrip(), day_first, has_clock=True)
+    return datetime.combine(day, time.fromisoformat(hour.zfill(2) + rest), offset)
 
 
-def _combined(day: date, clock: str | None) -> datetime:
-    if not (found := _CLOCK.fullmatch(clock or "0:00")):
-        raise ValueError
-    hour = int(found[1]) % 12 + 12 * (found[3] in "Pp") if found[3] else int(found[1])
-    return datetime.combine(day, time.fromisoformat(f"{hour:02}{found[2]}"))
+def _day(written: str, day_first: bool | None, *, has_clock: bool) -> date:
+    if found := _YEAR_FIRST.fullmatch(written):
+        return date(*map(int, found.groups()))
+    if found := _YEAR_LAST.fullmatch(written.lower()):
+        first, second, year = found.groups()
+        for month, day in ((second, first), (first, second)):
+            if month in _MONTH_NUMBERS and day.isdecimal():
+                if len(year) == 2 and has_clock:  # As in old mail. Alone, it could be the day.
+                    year = ("19" if year > "68" else "20") + year
+                if len(year) == 4:
+                    return date(int(year), _MONTH_NUMBERS[month], int(day))
+        if first.isdecimal() and second.isdecimal():
+            if len(year) == 2 or (day_first is None and int(first) != int(second)):
+                raise ValueError
+            day, month = (first, second) if day_first else (second, first)
+            return date(int(year), int(month), int(day))
+    if (found := _WORDED.fullmatch(written)) and (named := _month(*found.group(1, 3, 5))):
+        return date(int(found[4]), named, int(found[2]))
+    raise ValueError
+
+
+@lru_cache(maxsize=4096)
+def _month(before_day: str, before_year: str, after_year: str) -> int | None:
+    """The month that the words around a day and a year name, in any language."""
+    found = _by_dateparser(f"{before_day}13{before_year}2001{after_year} 00:00")
+    return found.month if found and (found.day, found.year) == (13, 2001) else None
+
+
+@lru_cache(maxsize=4096)
+def _zone(written: str) -> tzinfo | None:
+    if written.upper() in ("", "UTC", "GMT"):
+        return UTC
+    if written[0] in "+-Z":
+        with suppress(ValueError):
+            return time.fromisoformat(f"00:00{written}").tzinfo
+    from email.utils import parsedate_to_datetime
+
+    example = f"13 Jan 2001 01:00 {written}"
+    if written.isalpha() and (known_to_mail := parsedate_to_datetime(example).tzinfo):
+        return known_to_mail
+    found = _by_dateparser(example, ["en"])
+    if not found or found.replace(tzinfo=None) != datetime(2001, 1, 13, 1):
+        return None
+    return timezone(found.utcoffset() or timedelta())
+
+
+def _by_dateparser(written: str, languages: list[str] | None = None) -> datetime | None:
+    """Only whole dates: neither `yesterday` nor `March`."""
+    from dateparser.date import DateDataParser
+
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
+    parser = DateDataParser(languages, settings=settings)
+    found: datetime | None = parser.get_date_data(written).date_obj
+    return found
