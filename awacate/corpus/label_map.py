@@ -1,6 +1,5 @@
 """Renames, merges and drops labels, as sections change over the years."""
 
-import csv
 import json
 import os
 import tomllib
@@ -16,6 +15,7 @@ from awacate.encoding import decode
 from awacate.errors import CorpusError
 
 from .document import Document, History
+from .io.private_csv import csv
 from .io.source import unreadable
 from .records.values import label_key, to_name
 

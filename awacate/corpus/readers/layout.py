@@ -1,6 +1,5 @@
 """Finds the separator and the header of a table from its first lines."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,6 +7,7 @@ from itertools import islice
 
 import attrs
 
+from awacate.corpus.io.private_csv import csv
 from awacate.corpus.options import ReadOptions
 from awacate.corpus.records.fields import simplified, usual_role
 

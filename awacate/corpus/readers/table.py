@@ -1,6 +1,5 @@
 """CSV and TSV, as spreadsheets, programs and people write them."""
 
-import csv
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,14 +9,12 @@ from typing import ClassVar
 import attrs
 
 from awacate.components import hooks
+from awacate.corpus.io.private_csv import csv
 from awacate.corpus.io.source import Source
 from awacate.errors import CorpusError, counted, few
 
 from .base import Reader, Record
 from .layout import Layout, find_layout
-
-# The limit is global, and by default refuses a long article.
-csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
 
 @attrs.frozen
