@@ -41,7 +41,7 @@ def read_label_map(given: str | os.PathLike[str] | Mapping[Any, Any]) -> LabelMa
 def relabelled(
     documents: list[Document], label_map: LabelMap, *, in_place: bool = False
 ) -> list[Document]:
-    """With their labels changed, in one step. One that loses them all is unlabelled."""
+    """The documents with their labels mapped once. One that loses them all is unlabelled."""
 
     @cache
     def mapped(labels: tuple[str, ...]) -> tuple[str, ...] | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 _NO_LANGUAGE = {"und", "mul", "mis", "zxx", "unknown", "none", "null", "n/a", "-", "?"}
 
 _ALIASES = {
-    # Standard forms, which ISO 639 tells apart from the language that everyone calls them.
+    # Standard varieties, such as Mandarin, count as their macrolanguage, such as Chinese.
     "arb": "ar", "azj": "az", "cmn": "zh", "ekk": "et", "gaz": "om", "khk": "mn", "kmr": "ku",
     "lvs": "lv", "npi": "ne", "ory": "or", "pes": "fa", "plt": "mg", "swh": "sw", "uzn": "uz",
     "ydd": "yi", "zsm": "ms", "als": "sq",
@@ -19,7 +19,7 @@ _ALIASES = {
 
 
 def names_no_language(declared: str) -> bool:
-    # In capitals, `NA` is a statistician's blank and not Nauruan.
+    # In capitals, `NA` is a missing value, as in R, and not the code of Nauruan.
     return declared == "NA" or declared.lower() in _NO_LANGUAGE
 
 

@@ -1,19 +1,19 @@
-"""How much is too much. Each limit is far above real use."""
+"""Limits on the size of input. Each is far above real use."""
 
 from awacate.errors import CorpusError
 
 MOST_DOCUMENT_BYTES = 200_000_000
 MOST_LABELS = 20_000
 MOST_EXPANSION = 200
-"""Times its packed size. Text packs to between a third and a thirtieth."""
+"""The highest compression ratio accepted. That of real text is between 3 and 30."""
 FREE_EXPANSION = 64_000_000
-"""Bytes that anything may unpack to."""
+"""Up to this many unpacked bytes, any ratio is accepted."""
 
 
 def too_large(where: str) -> CorpusError:
     return CorpusError(
         f"{where}: a document is over the limit of {MOST_DOCUMENT_BYTES // 10**6} MB. If this is "
-        "many documents, name their format with --input-format."
+        "many documents, name their format with `input_format=`."
     )
 
 

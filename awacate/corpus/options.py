@@ -38,14 +38,14 @@ class ReadOptions:
 
     def __attrs_post_init__(self) -> None:
         if self.label_separator == "":
-            raise CorpusError("--label-separator is empty. Give what parts the labels, as in ';'.")
+            raise CorpusError("`label_separator=` is empty. Give what parts the labels, as in ';'.")
         if self.split not in (None, "train", "test", "all"):
-            raise CorpusError(f"--split must be train, test or all, not {self.split!r}.")
+            raise CorpusError(f"`split=` must be train, test or all, not {self.split!r}.")
         try:
             io.TextIOWrapper(io.BytesIO(), "utf-8" if self.encoding is None else self.encoding)
         except LookupError:
             raise CorpusError(
-                f"there is no encoding {self.encoding!r}. Give --encoding a name such as utf-8, "
+                f"there is no encoding {self.encoding!r}. Give `encoding=` a name such as utf-8, "
                 "utf-16 or windows-1252, or leave it out."
             ) from None
 

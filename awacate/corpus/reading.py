@@ -71,7 +71,7 @@ def read_corpus(
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
-            # One list lets every record have its say on fields and dates, if there is room for it.
+            # If memory allows, read one batch: fields and date order are inferred per batch.
             whole = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
             for documents in documents_of(source, labelled, before, whole=whole):
                 if not spill and is_short(0):
@@ -190,14 +190,14 @@ def _notice_joined_labels(documents: list[Document]) -> None:
             if labels.issuperset(map(str.strip, label.split(separator))):
                 hooks.notice(
                     f"{label!r} is read as one label. If it is several, add "
-                    f"--label-separator '{separator}'."
+                    f"`label_separator='{separator}'`."
                 )
                 return
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Reading makes no cycles, and searching its many new objects for some doubles its time."""
+    """Reading makes no reference cycles, and the garbage collector would double its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -148,7 +148,7 @@ def test_a_workbook_as_people_keep_it(write):
         ("8", ("1.5",), "tax"),
     ]
     twice = write("b.xlsx", as_workbook(table, [("text", "label"), *ROWS]))
-    with pytest.raises(CorpusError, match="--sheet"):
+    with pytest.raises(CorpusError, match="`sheet=NAME`"):
         read_corpus(twice)
     assert pairs(read_corpus(twice, sheet="sheet1")) == ROWS
 

@@ -57,7 +57,7 @@ def test_any_schema_through_xpath(write, record, fields):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "'lead', 'main'.*--text-field"),
+        ({}, "'lead', 'main'.*`text_field="),
         ({"text_field": "mian", "label_field": "desk"}, "'mian' matches nothing.*'main'"),
         ({"text_field": "main[", "label_field": "desk"}, "not an XPath"),
         ({"record": "item"}, "matches no element"),

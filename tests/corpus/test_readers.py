@@ -1,10 +1,14 @@
 """Choosing a reader, and writing one."""
 
+import re
 from importlib.metadata import EntryPoint
+from pathlib import Path
 
 import attrs
 import pytest
 
+import awacate.corpus
+from awacate.cli.wording import for_command_line
 from awacate.components import registry
 from awacate.corpus import Document, Reader, read_corpus
 from awacate.errors import CorpusError, PluginError
@@ -58,11 +62,11 @@ def test_a_broken_plugin_costs_nothing_unless_used(write, notices):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.xyz", "one\n", {}, "cannot tell its format. Give --input-format"),
+        ("a.xyz", "one\n", {}, "cannot tell its format. Give `input_format=`"),
         ("a.csv", "x", {"input_format": "cvs"}, "there is no reader 'cvs'. Did you mean 'csv'"),
         ("a.csv", "x", {"input_format": "folder"}, "this is not a folder"),
         ("a.txt", "one\ntwo\n", {}, "plain lines, which have no labels"),
-        ("a.txt", "foo;bar\none;two\n", {}, "Found: 'foo', 'bar'. Add --text-field"),
+        ("a.txt", "foo;bar\none;two\n", {}, "Found: 'foo', 'bar'. Add `text_field"),
         ("a.jsonl", "\n", {}, "has no documents"),
         ("a.csv", "", {}, "has no documents"),
     ],
@@ -70,3 +74,11 @@ def test_a_broken_plugin_costs_nothing_unless_used(write, notices):
 def test_refusals(write, name, content, options, message):
     with pytest.raises(CorpusError, match=message):
         read_corpus(write(name, content), **options)
+
+
+def test_messages_name_keywords_that_the_command_line_can_reword():
+    for path in Path(awacate.corpus.__file__).parent.rglob("*.py"):
+        code = path.read_text(encoding="utf-8").replace("{role}", "label")
+        code = re.sub(r'(?s)""".*?"""', "", code)  # Readers' docstrings are shown as help.
+        assert not re.findall(r"--[a-z][\w-]+", code), path
+        assert not re.findall(r"`\w+=", for_command_line(code)), path

@@ -74,10 +74,10 @@ def test_records_may_differ_in_their_keys(jsonl):
 @pytest.mark.parametrize(
     ("record", "options", "message"),
     [
-        ({"foo": "x", "label": "a"}, {}, "holds the text. Found: 'foo', 'label'. Add --text-field"),
-        ({"text": "x", "bar": "a"}, {}, "holds the label. Found: 'text', 'bar'. Add --label-field"),
+        ({"foo": "x", "label": "a"}, {}, "holds the text. Found: 'foo', 'label'. Add `text_field"),
+        ({"text": "x", "bar": "a"}, {}, "holds the label. Found: 'text', 'bar'. Add `label_field"),
         ({"text": "x", "topic": "a", "class": "b"}, {}, "'topic' or 'class' could hold the label"),
-        ({"text": "x", "label": "a"}, {"id_field": "key"}, "no field 'key'.*--id-field"),
+        ({"text": "x", "label": "a"}, {"id_field": "key"}, "no field 'key'.*`id_field=`"),
         ({"text": "x", "label": "a"}, {"text_feild": "x"}, "Did you mean 'text_field'"),
     ],
 )
@@ -127,7 +127,7 @@ def test_label_separator(write, notices):
     assert read_corpus(path, label_separator=";")[0].labels == ("tax", "law")
     assert notices == []
     assert read_corpus(path)[0].labels == ("tax; law",)
-    assert "--label-separator ';'" in notices[0]
+    assert "`label_separator=';'`" in notices[0]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ MOST_DOCUMENTS = 20_000
 _PAUSE = 0.003
 """Seconds without a new item after which a pipe counts as stalled."""
 _LONGEST_WAIT = 0.25
-"""Seconds for which an item of a pipe that trickles, but never stalls, may be held back."""
+"""The most seconds that an item waits for its batch, when a slow pipe never pauses."""
 
 
 def batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
@@ -22,7 +22,7 @@ def batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
 
 
 def live_batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """As `batches`, but what has arrived is handed over whenever `items` keeps us waiting."""
+    """As `batches`, but what has arrived is yielded early whenever `items` blocks."""
     while True:
         batch = _Arrivals(_one_batch(items, size))
         yield from batch.parts()
@@ -40,7 +40,7 @@ def _one_batch(items: Iterator[T], size: Callable[[T], int]) -> Iterator[T]:
 
 
 class _Arrivals(Generic[T]):
-    """Gathers items on a thread, which alone is held up when they are slow to come."""
+    """Collects items on a background thread, so that a slow pipe does not block the caller."""
 
     def __init__(self, coming: Iterator[T]) -> None:
         self.items: list[T] = []

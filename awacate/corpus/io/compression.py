@@ -40,7 +40,7 @@ def unpacked(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     start = next(chunks, b"")
     if not (found := MAGIC.match(start)):
         return chain([start] if start else [], chunks)
-    # A small file is tried first, so that a bomb is refused before anything is made of it.
+    # Try the start first, to refuse a decompression bomb before any of it is parsed.
     opening = [start]
     while sum(map(len, opening)) <= FREE_EXPANSION // MOST_EXPANSION and (
         more := next(chunks, b"")

@@ -1,4 +1,4 @@
-"""A file, folder or pipe, as readers see it: decoded, cut into lines, and able to say where."""
+"""A file, folder or pipe, as readers see it: decoded lines, and their numbers for errors."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Source:
     record: str | None = attrs.field(default=None, init=False)
     """What has been understood so far: its reader, its fields, and a document's XML element."""
     line: int | None = attrs.field(default=None, init=False)
-    """Where the record in hand starts. `lines()` keeps it, and a reader may set it."""
+    """Where the current record starts. `lines()` keeps it, and a reader may set it."""
     _encoding: str | None = attrs.field(default=None, init=False)
     _piped_utf8: bool = attrs.field(default=False, init=False)
 
@@ -74,7 +74,7 @@ class Source:
                 raise unreadable(path, error) from None
             live = not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
             source = cls(str(path), path, options, labelled, lambda: path.open("rb", 0), live)
-        if labelled:  # Nobody waits for an answer, so a pipe may as well behave as a file.
+        if labelled:  # Training needs the whole corpus, so a pipe is buffered like a file.
             source.spool()
         return source
 
@@ -95,7 +95,7 @@ class Source:
         return name.suffix
 
     def spool(self) -> None:
-        """Take in the whole of a pipe, so that it can be read again."""
+        """Buffer the whole of a pipe, so that it can be read again."""
         if self.live:
             self._open, self.live = spooled(self.chunks()), False
 
@@ -137,7 +137,7 @@ class Source:
             raise self._wrong_encoding() from None
 
     def error(self, problem: str) -> CorpusError:
-        """The error to raise about the record in hand."""
+        """The error to raise about the current record."""
         return CorpusError(f"{self.name}{f', line {self.line}' if self.line else ''}: {problem}")
 
     def read(self) -> bytes:
@@ -246,7 +246,7 @@ class Source:
         if self._piped_utf8 or mostly_utf8(sample) or (found := encoding_of(sample)) == UTF8:
             self.line = line
             raise self.error(
-                "this line is not UTF-8, though others are. Mend it, or give --encoding."
+                "this line is not UTF-8, though others are. Mend it, or give `encoding=`."
             )
         if not found:
             raise self._not_text()
@@ -254,11 +254,11 @@ class Source:
         if not (markup and found.declared):
             hooks.notice(
                 f"{self.name} is not UTF-8, and is read as {found.name}. "
-                "If that is wrong, give --encoding."
+                "If that is wrong, give `encoding=`."
             )
 
     def _wrong_encoding(self) -> CorpusError:
-        return self.error(f"this is not {self._encoding} text. Give its encoding with --encoding.")
+        return self.error(f"this is not {self._encoding} text. Give its encoding with `encoding=`.")
 
     def _not_text(self) -> CorpusError:
         return CorpusError(f"{self.name} is not a text file. Save it as CSV or JSON Lines.")

@@ -63,7 +63,7 @@ class Tar(Reader, name="tar"):
                 for info, read in _tar_files(source)
                 if info.name in names
             )
-            # In a folder's order, the same files give the same model.
+            # Sorted as a folder is, so that the same files train the same model.
             ordered = iter(sorted(members, key=_as_listed)) if source.labelled else members
             yield from _documents(ordered, len(names), source)
         except tarfile.TarError as error:
@@ -110,7 +110,7 @@ def _short_names(paths: list[str]) -> dict[str, str]:
     }
     steps = {path: own for path, own in steps.items() if own and not any(map(is_clutter, own))}
     while len(tops := {own[0] for own in steps.values() if len(own) > 1}) == 1:
-        # A licence may lie beside the top folder. But files beside one label's folder are a corpus.
+        # Keep a lone folder that is a label: it has no subfolders, and files lie beside it.
         depths = {len(own) for own in steps.values()}
         if 1 in depths and max(depths) < 3:
             break

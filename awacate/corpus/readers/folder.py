@@ -22,7 +22,7 @@ class Folder(Reader, name="folder"):
 
     def records(self, source: Source) -> Iterator[Document]:
         if source.path is None or not source.path.is_dir():
-            raise source.error("this is not a folder. Leave out --input-format.")
+            raise source.error("this is not a folder. Leave out `input_format=`.")
         try:
             yield from documents_in(_files(str(source.path), "", frozenset()), source)
         except OSError as error:

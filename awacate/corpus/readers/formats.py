@@ -25,15 +25,15 @@ _BY_CONTENT = (
     "csv",
     "tsv",
 )
-"""Our readers, those with the surest signs first."""
+"""The built-in readers, in the order that they try the content: most reliable test first."""
 
 
 def reader_for(source: Source) -> Reader:
-    """By `--input-format`, else by the name's ending, else by the content."""
+    """By `input_format`, else by the name's ending, else by the content."""
     if source.is_folder:
         if source.options.input_format in (None, "folder"):
             return _named("folder")
-        raise source.error("this is a folder. Name its files, or leave out --input-format.")
+        raise source.error("this is a folder. Name its files, or leave out `input_format=`.")
     if source.options.input_format:
         return _named(source.options.input_format.lower())
     suffix = source.suffix
@@ -66,7 +66,7 @@ def reader_for(source: Source) -> Reader:
     if plain or not suffix:
         return _named("lines")
     raise source.error(
-        "cannot tell its format. Give --input-format with one of: "
+        "cannot tell its format. Give `input_format=` one of: "
         f"{', '.join(entry.name for entry in entries)}."
     )
 
@@ -75,7 +75,7 @@ def _named(name: str) -> Reader:
     try:
         return _made(registry.find("reader", name))
     except ConfigError as error:
-        raise CorpusError(f"--input-format: {error}") from None
+        raise CorpusError(f"`input_format={name!r}`: {error}") from None
 
 
 @cache

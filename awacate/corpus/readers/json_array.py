@@ -79,7 +79,7 @@ class _Stream:
         self._at = place
 
     def _read_more(self) -> bool:
-        """Double the text in hand, so that a long value is parsed only a few times."""
+        """Double the buffer, so that a long value is parsed only a few times."""
         parts = [self._text[self._at :]]
         if len(parts[0]) > MOST_DOCUMENT_BYTES:
             raise too_large(f"{self._source.name}, line {self._line}")

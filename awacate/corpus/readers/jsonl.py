@@ -28,7 +28,7 @@ class JSONLines(Reader, name="jsonl"):
 
 
 def _as_python_writes_it(source: Source, line: str) -> list[Any]:
-    """Python's own JSON allows NaN, and half an emoji where a text was cut short."""
+    """Python's own JSON allows NaN, and a lone surrogate where an emoji was cut in two."""
     if not line.strip():
         return []
     try:

@@ -78,7 +78,7 @@ def _header(rows: dict[int, list[str]], names: set[str]) -> tuple[int, int]:
         cells = [cell for cell in row if 0 < len(cell) <= _LONGEST_NAME]
         known = sum(bool(usual_role(cell)) or simplified(cell) in names for cell in cells)
         full = len(row) == usual_width and sum(map(bool, row)) >= min(usual_width, 2)
-        # Below a full row, one usual word is more likely to be a label than a column's name.
+        # After a full row, one known name (such as `topic`) is more likely data than a header.
         if known > 1 or not any(was_full for _, was_full, _ in candidates):
             candidates.append((known, full, -line))
             if full and "text" in map(usual_role, cells):

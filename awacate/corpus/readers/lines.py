@@ -19,6 +19,6 @@ class Lines(Reader, name="lines"):
             if source.labelled:
                 raise NoLabelsError(
                     f"{source.name}: these are plain lines, which have no labels. Give JSON Lines, "
-                    "a table or a folder per label. If it is one, name it with --input-format."
+                    "a table or a folder per label. If it is one, name it with `input_format=`."
                 )
             yield {"text": line.removesuffix("\n")}

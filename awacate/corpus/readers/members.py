@@ -76,7 +76,7 @@ def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document
     if source.labelled and others and not labels:
         raise NoLabelsError(
             f"{source.name}: its files have no labels. Put them in one folder per label, or name "
-            "the field that has them with --label-field."
+            "the field that has them with `label_field=`."
         )
     for names, done, why in (
         (tables, "left out", f": {advice}"),
@@ -137,7 +137,7 @@ def _decoded(data: bytes, name: str, source: Source) -> tuple[str | None, str | 
         text = data.decode(found.name).removeprefix("\ufeff").replace("\r\n", "\n")
     except UnicodeError:
         raise CorpusError(
-            f"{source.name}/{name} is not {found.name} text. Give its encoding with --encoding, or "
-            "remove it."
+            f"{source.name}/{name} is not {found.name} text. Give its encoding with `encoding=`, "
+            "or remove it."
         ) from None
     return text, None if named or found == UTF8 else found.name

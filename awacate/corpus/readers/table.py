@@ -40,7 +40,7 @@ class CSV(Reader, name="csv"):
             return False
         if layout.known_names > (layout.start > 0):
             return True
-        # Lines of prose have commas too. But they have neither labels nor fields to name.
+        # Prose has commas too, so take it for a table only if labels or fields are expected.
         expected = source.labelled or bool(source.options.named_fields)
         return expected and layout.regularity > 0.9
 

@@ -78,11 +78,11 @@ def _choose(sheets: dict[str, Any], source: Source) -> tuple[Any, Layout]:
         chosen = [name for name, layout in layouts.items() if min(layout.known_names, 2) == best]
     if len(chosen) != 1:
         problem = (
-            f"{few(chosen)} could each be the sheet. Add --sheet NAME" if chosen else "it is empty"
+            f"{few(chosen)} could each be the sheet. Add `sheet=NAME`" if chosen else "it is empty"
         )
         raise source.error(f"{problem}.")
     if len(layouts) > 1 and not wanted:
-        hooks.notice(f"{source.name}: reading the sheet {chosen[0]!r}. --sheet names another.")
+        hooks.notice(f"{source.name}: reading the sheet {chosen[0]!r}. `sheet=` names another.")
     return sheets[chosen[0]], layouts[chosen[0]]
 
 

@@ -34,7 +34,7 @@ _USUAL_NAMES = {
     ),
     "group": ("group", "groupid"),
 }
-"""For each role, ranks of names. Any name of one rank beats those of the ranks after it."""
+"""For each role, groups of names in order of preference. Names in one group are equal."""
 
 _RANKS = {
     name: (role, rank)
@@ -70,12 +70,12 @@ def named_field(role: str, name: str, found: Sequence[str]) -> str:
         return found[int(name) - 1]
     raise FieldError(
         f"{'several fields could be' if alike else 'there is no field'} {name!r}. "
-        f"{_listed(found)} Give one of them to --{role}-field."
+        f"{_listed(found)} Give one of them to `{role}_field=`."
     )
 
 
 def usual_fields(role: str, found: Sequence[str], options: ReadOptions) -> list[str]:
-    """The fields whose names fit a role best, of those that the user has given no other."""
+    """The fields whose names fit a role best, except those that the user gave another role."""
     taken = {simplified(name) for names in options.named_fields.values() for name in names}
     ranks = {
         field: _RANKS[simplified(field)][1]
@@ -87,7 +87,7 @@ def usual_fields(role: str, found: Sequence[str], options: ReadOptions) -> list[
 
 def missing(role: str, found: Sequence[str]) -> FieldError:
     return FieldError(
-        f"cannot tell which field holds the {role}. {_listed(found)} Add --{role}-field NAME, "
+        f"cannot tell which field holds the {role}. {_listed(found)} Add `{role}_field=NAME`, "
         "or a position from 1 if there is no header."
     )
 
@@ -95,7 +95,7 @@ def missing(role: str, found: Sequence[str]) -> FieldError:
 def ambiguous(role: str, rivals: Sequence[str], found: Sequence[str]) -> FieldError:
     return FieldError(
         f"{' or '.join(map(repr, rivals))} could hold the {role}. {_listed(found)} "
-        f"Add --{role}-field NAME."
+        f"Add `{role}_field=NAME`."
     )
 
 

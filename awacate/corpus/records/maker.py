@@ -153,7 +153,7 @@ class DocumentMaker:
         names = self._fields(role)
         if len(names) < 2:
             return self._values(names[0]) if names else ()
-        # Some records may say `label` and others `labels`. Both in one record is another matter.
+        # Some records may say `label` and others `labels`. Both in one record is an error.
         present = [[name for name in names if name in record] for record in self._records]
         if role in ("text", "label") and len(rivals := max(present, key=len)) > 1:
             raise fields.ambiguous(role, rivals, self._found)
@@ -161,7 +161,7 @@ class DocumentMaker:
         return [record[own[0]] if own else None for record, own in pairs]
 
     def _remembered(self, role: str, column: Column, convert: Callable[[Any], T]) -> list[T | None]:
-        """As `_converted`, for a column whose values repeat."""
+        """As `_converted`, but each distinct value is converted once."""
         try:
             return list(map(cache(convert), column))
         except (TypeError, ValueError):
@@ -178,7 +178,7 @@ class DocumentMaker:
         return converted
 
     def _object_to(self, role: str, index: int, error: ValueError) -> None:
-        """A bad value stops the run only in a field that it depends on, or that the user named."""
+        """A bad text, title or label, or a bad value in a field that the user named, is fatal."""
         if role in self._noticed or (role == "label" and not self._checks_labels):
             return
         message = f"{self._locate(index)}: cannot read the {role}: {error}"

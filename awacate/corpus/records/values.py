@@ -10,7 +10,7 @@ from awacate.corpus.languages import language_code, names_no_language
 
 
 def label_key(label: str) -> str:
-    """What all the spellings of one label share."""
+    """The label without differences of case, spacing and Unicode form, for comparing."""
     return " ".join(unicodedata.normalize("NFC", label.casefold()).split())
 
 

@@ -27,7 +27,7 @@ class Reuters(Reader, name="reuters"):
     def records(self, source: Source) -> Iterator[Record]:
         split = source.options.split or ("train" if source.labelled else "all")
         if split != "all":
-            hooks.notice(f"Reading the ModApte split's {split} documents. --split chooses others.")
+            hooks.notice(f"Reading the ModApte split's {split} documents. `split=` chooses others.")
         for story in _stories(source):
             about = dict(_ATTRIBUTE.findall(story.partition(">")[0]))
             if split == "all" or (about.get("TOPICS"), about.get("LEWISSPLIT")) == (
@@ -38,7 +38,7 @@ class Reuters(Reader, name="reuters"):
                     "id": about.get("NEWID"),
                     "title": _words(_inside("TITLE", story)),
                     "text": _words("<" + story.partition("<TEXT")[2].partition("</TEXT>")[0]),
-                    # A story with no topic was mostly never indexed, so it is no example of "none".
+                    # Most stories with no topic were never labelled, so they are not negatives.
                     "labels": _TOPIC.findall(_inside("TOPICS", story)) or None,
                     "date": _date(_inside("DATE", story)),
                 }
@@ -57,7 +57,7 @@ def _stories(source: Source) -> Iterator[str]:
             yield story.partition("<REUTERS")[2]
             source.line += story.count("\n")
         if len(rest) > _LONGEST_STORY:
-            raise source.error("this is no story of Reuters-21578. Name the --input-format.")
+            raise source.error("this is no story of Reuters-21578. Give `input_format=`.")
     if "<REUTERS" in rest:
         raise source.error("the file ends inside this story. Download it again.")
 

@@ -17,15 +17,15 @@ _BODIES = frozenset(["text", "body", "content", "texto", "cuerpo", "contenido"])
 
 def record_names(root: Element) -> list[str]:
     """What the elements that are documents are called."""
-    postings = list(_holders_of_a_body(root))
-    if any(map(_has_label, postings)) or len({holder.getparent() for holder in postings}) < len(
-        postings
+    parents = list(_parents_of_bodies(root))
+    if any(map(_has_label, parents)) or len({parent.getparent() for parent in parents}) < len(
+        parents
     ):
-        return list(dict.fromkeys(map(local_name, postings)))
+        return list(dict.fromkeys(map(local_name, parents)))
     return [_likeliest_name(root)]
 
 
-def _holders_of_a_body(root: Element) -> Iterator[Element]:
+def _parents_of_bodies(root: Element) -> Iterator[Element]:
     """The outermost elements that have a child such as `<body>`."""
     waiting = list(root)
     while waiting:

@@ -21,7 +21,7 @@ _NAME = re.compile(r"[\w.-]+")
 _PLAIN_PATH = re.compile(r"(\.?//?)?([\w.-]+/)*([\w.-]+)")
 _OUTWARDS = re.compile(r"^/|\.\.|ancestor|parent::|following|preceding")
 _PATIENCE = 200
-"""Documents without a match after which a field's XPath is taken to be wrong."""
+"""A field's XPath is taken to be wrong if it matches nothing in this many documents."""
 
 
 @attrs.frozen
@@ -46,7 +46,7 @@ class XML(Reader, name="xml"):
         if unmatched and found:
             raise source.error(
                 f"{few(sorted(unmatched))} matches nothing in a document. Found: {few(found, 30)}. "
-                "Give one of those or an XPath, and check --record."
+                "Give one of those or an XPath, and check `record=`."
             )
 
     def recognises(self, source: Source) -> bool:
@@ -87,7 +87,7 @@ def _placed(elements: Iterator[Element], path: str, source: Source) -> Iterator[
         source.line, found = element.sourceline, True
         yield element
     if not found:
-        raise source.error(f"--record {path!r} matches no element. Name the one of a document.")
+        raise source.error(f"`record={path!r}` matches no element. Name a document's element.")
 
 
 def _is_under(element: Element, parents: list[str]) -> bool:
@@ -98,7 +98,7 @@ def _is_under(element: Element, parents: list[str]) -> bool:
 
 
 def _anchored(path: str) -> str:
-    """A path from the top, allowing for the added root."""
+    """The XPath, made absolute under the root that `stream.prepared` adds."""
     return (
         path
         if path.startswith(("//", "(", "."))
@@ -125,7 +125,7 @@ def _value(element: Element, path: str, role: str, usual: news.Fields, source: S
 
 @lru_cache(maxsize=64)
 def _within(path: str, record: str) -> str:
-    """Keep paths that start at the top inside the document in hand."""
+    """Make an absolute XPath relative to the current document."""
     path = re.sub(rf"(^|(?<=[|(,]))\s*/+([\w.-]+/)*{re.escape(record)}(?=/)", ".", path)
     path = re.sub(r"(^|(?<=[|(,]))\s*//", "descendant-or-self::node()/", path)
     return f"/*{path}" if path.startswith("/") else path
