@@ -36,7 +36,7 @@ def decode(data: bytes) -> str:
 
 def encoding_of(data: bytes, *, whole: bool = True) -> Encoding | None:
     """`None` if the bytes are not text. Unless `whole`, they may end inside a character."""
-    nuls, is_utf8 = data.count(0, 0, 1000), True
+    is_utf8 = True
     try:
         codecs.utf_8_decode(data, "strict", whole)
     except UnicodeDecodeError:
@@ -44,7 +44,7 @@ def encoding_of(data: bytes, *, whole: bool = True) -> Encoding | None:
         kept = _DECLARATIONS if _MARKUP.match(data) else 0
         data, is_utf8 = data[:kept] + _LONG_ASCII.sub(rb"\1\2", data[kept:]), False
     # Loading chardet takes 70 ms. UTF-16 and UTF-32 have NULs, and ISO-2022 has escapes.
-    if is_utf8 and not nuls and not (b"\x1b" in data and b"\x1b$" in data):
+    if is_utf8 and 0 not in data[:1000] and not (0x1B in data and b"\x1b$" in data):
         return UTF8
     import chardet
 
@@ -55,6 +55,6 @@ def encoding_of(data: bytes, *, whole: bool = True) -> Encoding | None:
         key=lambda one: one["confidence"] + _WESTERN_PRIOR * (one["encoding"] in favoured),
     )
     if not best["encoding"]:
-        return UTF8 if is_utf8 and nuls < 2 else None
+        return UTF8 if is_utf8 and data.count(0) < 2 else None  # One NUL is a stray.
     found = Encoding(best["encoding"], best["mime_type"] in ("text/html", "text/xml"))
     return UTF8 if is_utf8 and found.extends_ascii else found

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -239,7 +239,8 @@ class Source:
     def _sample(self) -> bytes:
         """The first chunk, which may declare an encoding, and the next that are not ASCII."""
         chunks = self.chunks()
-        return next(chunks) + b"".join(islice(filterfalse(bytes.isascii, chunks), _SAMPLE_CHUNKS))
+        accented = (chunk for chunk in chunks if not chunk.isascii())
+        return next(chunks) + b"".join(islice(accented, _SAMPLE_CHUNKS))
 
     def _leave_utf8(self, sample: bytes, line: int, *, markup: bool = False) -> None:
         """Change to the sample's encoding, now that a line has turned out not to be UTF-8."""
