@@ -1,5 +1,6 @@
 """Runs the processors over documents, and counts the terms of each batch."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 import attrs
@@ -7,11 +8,12 @@ import numpy as np
 
 from awacate.components import hooks
 from awacate.components.state import Fitted, saved_as
-from awacate.matrices import Array
+from awacate.matrices import Array, Matrix
 from awacate.matrices.spill_store import InMemory, SpillStore, Stored
 from awacate.processors.base import Block, DocumentProcessor
 from awacate.runtime.threads import in_parallel
-from awacate.text import Batch, Terms
+from awacate.text import Batch, Terms, Vocabulary
+from awacate.text.term_index import IndexedCounts, TermIndex
 from awacate.text.terms import TermCounts
 
 from .documents import Documents
@@ -21,10 +23,13 @@ from .documents import Documents
 class CountedTerms:
     scale: float
     min_documents: int
-    stored: Stored
+    counts: TermCounts | IndexedCounts
+    """They are indexed in training, where they are read many times."""
 
-    def read(self) -> TermCounts:
-        return TermCounts(*self.stored.read())
+    def matrix(self, vocabulary: Vocabulary, rows: Array) -> Matrix:
+        if isinstance(self.counts, IndexedCounts):
+            return self.counts.matrix(vocabulary, rows)
+        return vocabulary.matrix(self.counts, rows)
 
 
 @attrs.frozen(eq=False)
@@ -91,39 +96,49 @@ class Processors:
         return [part for part in parts if len(part.within)]
 
     def _count(self, documents: Documents) -> list[CountedBatch]:
-        batches = self.batch_rows(documents)
-        store = SpillStore() if documents.in_training else None
-
         def count(task: tuple[str, Array]) -> CountedBatch:
             batch = documents.batch(*task)
-            return count_batch(batch, task[1], self.blocks(batch), store)
+            return count_batch(batch, task[1], self.blocks(batch), compact=documents.in_training)
 
-        if not store:
-            return list(in_parallel(count, batches))
-        counted = []
-        with hooks.stage("Counting terms", len(batches)) as advance:
-            for batch in in_parallel(count, batches):
-                counted.append(batch)
-                advance(1)
-        return counted
+        batches = self.batch_rows(documents)
+        counted = in_parallel(count, batches)
+        return _indexed(counted, len(batches)) if documents.in_training else list(counted)
 
 
 def count_batch(
-    batch: Batch, rows: Array, blocks: dict[str, Block], store: SpillStore | None = None
+    batch: Batch, rows: Array, blocks: dict[str, Block], *, compact: bool = False
 ) -> CountedBatch:
-    """With a `store`, the counts are compacted to be kept there."""
     terms, vectors = {}, {}
     for name, block in blocks.items():
         if isinstance(block, Terms):
-            own = block.count(batch.tokens)
-            arrays = own.offsets, own.columns, own.values, own.keys
-            stored = store.keep(*own.to_arrays()) if store else InMemory(arrays)
-            terms[name] = CountedTerms(float(block.scale), block.min_documents, stored)
+            counts = block.count(batch.tokens)
+            counts = counts.compacted() if compact else counts
+            terms[name] = CountedTerms(float(block.scale), block.min_documents, counts)
         else:
             values = np.asarray(block.values, np.float32)
-            stored = store.keep(values) if store else InMemory([values])
-            vectors[name] = CountedVectors(float(block.scale), values.shape[1], stored)
+            vectors[name] = CountedVectors(float(block.scale), values.shape[1], InMemory([values]))
     return CountedBatch(rows, batch.tokens.has_letters, terms, vectors, list(blocks))
+
+
+def _indexed(batches: Iterator[CountedBatch], total: int) -> list[CountedBatch]:
+    """Index the batches as they come, and keep them where the memory budget allows."""
+    store, indexes, kept = SpillStore(), defaultdict[str, TermIndex](TermIndex), []
+    with hooks.stage("Counting terms", total) as advance:
+        for batch in batches:
+            for name, terms in batch.terms.items():
+                assert isinstance(terms.counts, TermCounts)
+                batch.terms[name] = attrs.evolve(
+                    terms, counts=indexes[name].add(terms.counts, store)
+                )
+            for name, vectors in batch.vectors.items():
+                batch.vectors[name] = attrs.evolve(
+                    vectors, stored=store.keep(*vectors.stored.read())
+                )
+            kept.append(batch)
+            advance(1)
+    for index in indexes.values():
+        index.close(store)
+    return kept
 
 
 @attrs.frozen(eq=False)

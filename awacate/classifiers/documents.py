@@ -22,9 +22,8 @@ class _Corpus:
     languages: Sequence[str]
     multi_label: bool
 
-    def document(self, row: int) -> Document:
-        own = self.documents[row]
-        language = self.languages[row]
+    def document(self, row: int, language: str | None = None) -> Document:
+        own, language = self.documents[row], language or self.languages[row]
         return Document(
             own.text, None, own.id, own.title, language, own.date, own.group, own.fields
         )
@@ -40,6 +39,8 @@ class Documents(Sequence[Document]):
     _results: list[tuple[object, Any]]
     """What `once` has computed, by key. Options may hold dicts, so keys cannot be hashed."""
     in_training: bool
+    is_last_use: bool = False
+    """If so, `once` hands its results over for good, so that their memory can be freed."""
 
     @classmethod
     def of(
@@ -88,15 +89,21 @@ class Documents(Sequence[Document]):
     def take(self, numbers: Array) -> "Documents":
         """Those at these places, which must ascend."""
         results = self._results if self.in_training else []
-        return Documents(self._corpus, self.rows[numbers], results, self.in_training)
+        return attrs.evolve(self, rows=self.rows[numbers], results=results)
+
+    def with_languages(self, languages: Sequence[str]) -> "Documents":
+        """With those of the whole corpus. What `once` has kept must not depend on them."""
+        return attrs.evolve(self, corpus=attrs.evolve(self._corpus, languages=languages))
 
     def once(self, key: object, compute: Callable[["Documents"], T]) -> T:
         """What `compute` makes of some documents that include these, kept for equal keys.
 
         In training it is given the whole corpus, so that every fold and language shares the result.
         """
-        for known, result in self._results:
+        for number, (known, result) in enumerate(self._results):
             if known is key or known == key:
+                if self.is_last_use:
+                    del self._results[number]
                 return cast(T, result)
         rows = np.arange(len(self._corpus.documents)) if self.in_training else self.rows
         result = compute(Documents(self._corpus, rows, self._results, self.in_training))
@@ -122,7 +129,9 @@ class Documents(Sequence[Document]):
 
     def batch(self, language: str, rows: Array) -> Batch:
         corpus = self._corpus
-        return corpus.texts.batch(rows, language, lambda: [*map(corpus.document, rows.tolist())])
+        return corpus.texts.batch(
+            rows, language, lambda: [corpus.document(row, language) for row in rows.tolist()]
+        )
 
 
 def numbers_by(keys: Sequence[str]) -> dict[str, Array]:

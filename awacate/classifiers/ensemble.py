@@ -78,7 +78,9 @@ class Ensemble(Classifier, name="ensemble"):
         pairs = zip(self.members, np.split(scores, np.cumsum(counts)[:-1]), strict=True)
         members, found = zip(*(one.choose(own, y, multi_label) for one, own in pairs), strict=True)
         filled = [_filled(own, multi_label) for own in found]
-        scales = self.scales or tuple(float(f"{scale:.4g}") for scale in scales_of(filled))
+        # A member that rarely speaks, as rules do, is measured by the scores that it does give.
+        spoken = [own[own != 0] for own in filled]
+        scales = self.scales or tuple(float(f"{scale:.4g}") for scale in scales_of(spoken))
         tried = [self.shares] if self.shares else candidate_shares(len(members))
         if not self.shares and y.shape[0] < FEWEST_HELD_OUT:
             tried = [(1 / len(members),) * len(members)]

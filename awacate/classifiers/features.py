@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import attrs
 import numpy as np
@@ -12,10 +13,10 @@ from awacate.components.state import Fitted, saved_as
 from awacate.errors import CorpusError
 from awacate.matrices import Array, Matrix, Rows, join_columns
 from awacate.matrices.checks import checked_sparse
-from awacate.runtime.memory import release
 from awacate.runtime.threads import in_parallel
 from awacate.selectors.base import FeatureSelector
-from awacate.text import Tally, Vocabulary
+from awacate.text import Vocabulary
+from awacate.text.term_index import IndexedCounts
 from awacate.weightings.base import Weighting
 
 from .counting import BatchPart
@@ -99,7 +100,13 @@ def fit_features(
     weighting: Weighting,
     max_terms: int,
 ) -> tuple[Features, Rows]:
-    """Learn from these documents alone. `labels` and the rows are in the order of `parts`."""
+    """Learn from these documents alone. `labels` and the rows are in the order of `parts`.
+
+    It lets go of the parts' counts as it uses them.
+    """
+    parts[:] = [
+        attrs.evolve(p, batch=attrs.evolve(p.batch, terms=dict(p.batch.terms))) for p in parts
+    ]
     first = {name: part.batch for part in reversed(parts) for name in part.batch.names}
     names = list(dict.fromkeys(name for part in parts for name in part.batch.names))
     of_terms = [name for name in names if name in first[name].terms]
@@ -111,7 +118,7 @@ def fit_features(
         for name in names:
             if name in of_terms:
                 scale, vocabulary = first[name].terms[name].scale, vocabularies.pop(name)
-                rows = Rows(in_parallel(partial(_counts, vocabulary, name), parts))
+                rows = Rows(in_parallel(partial(_counts, vocabulary, name, last=True), parts))
                 unselected = None
                 if selector and len(vocabulary):
                     kept = selector.columns(rows, labels)
@@ -131,21 +138,17 @@ def fit_features(
                 "the training texts gave no terms to learn from. Check that `text_field=` names "
                 "the field with the text, and that no selector drops every term."
             )
-        release()
         by_batch = zip(*(rows.drain() for rows in columns), strict=True)
         return features, Rows(in_parallel(features.join, by_batch))
 
 
 def _vocabulary(parts: list[BatchPart], max_terms: int, name: str) -> Vocabulary:
     blocks = [(part.batch.terms[name], part.within) for part in parts if name in part.batch.terms]
-    tally = Tally(max_terms, blocks[0][0].min_documents)
-    for block, within in blocks:
-        counts = block.read()
-        tally.add(counts.keys, counts.documents(within))
-    return tally.vocabulary()
+    counts = [(cast(IndexedCounts, block.counts), within) for block, within in blocks]
+    return counts[0][0].index.vocabulary(counts, max_terms, blocks[0][0].min_documents)
 
 
-def _counts(vocabulary: Vocabulary, name: str, part: BatchPart) -> Matrix:
-    if block := part.batch.terms.get(name):
-        return vocabulary.matrix(block.read(), part.within)
+def _counts(vocabulary: Vocabulary, name: str, part: BatchPart, *, last: bool = False) -> Matrix:
+    if block := (part.batch.terms.pop if last else part.batch.terms.get)(name, None):
+        return block.matrix(vocabulary, part.within)
     return csr_array((len(part.within), len(vocabulary)), dtype=np.float32)

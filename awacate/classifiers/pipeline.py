@@ -94,16 +94,16 @@ class Pipeline(Classifier, name="pipeline"):
     def fit(
         self, documents: Documents, y: Matrix, names: Sequence[str], rng: Generator
     ) -> PipelineState:
-        documents = Documents.of(documents, multi_label=bool((np.diff(y.indptr) != 1).any()))
+        multi_label = bool((np.diff(y.indptr) != 1).any())
+        documents = Documents.of(documents, multi_label=multi_label, in_training=True)
         stages, processors = self.stages, self._processors(documents)
         parts = processors.counts(documents)
         order = np.concatenate([part.places for part in parts])
         selector = None if stages.selector == "none" else stages.selector
         weighting, y = stages.weighting.for_input(stages.learner.takes), y[order]
         features, rows = fit_features(parts, y, selector, weighting, stages.max_terms)
-        learnt = stages.decomposer.fit(stages.learner, rows, y, documents.multi_label, rng)
-        del rows
         release()
+        learnt = stages.decomposer.fit(stages.learner, rows, y, documents.multi_label, rng)
         ids = [documents[number].id for number in order] if stages.learner.keeps_rows else []
         return PipelineState(
             processors, features, Fitted(stages.decomposer, learnt), len(names), ids

@@ -92,6 +92,10 @@ def cli(context: click.Context) -> None:
 def main() -> None:
     # Imports and documents make many objects and few cycles: collect less often.
     gc.set_threshold(200_000)
+    # A thread that returns from a kernel would otherwise wait up to 5 ms for the GIL.
+    sys.setswitchinterval(0.0002)
+    # OpenBLAS's idle threads would otherwise spin on the cores that ours need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -75,9 +75,9 @@ def resource_options(command: F) -> F:
         **rest: Any,
     ) -> None:
         from awacate import using_executor, using_jobs, using_memory
-        from awacate.runtime.memory import share_one_heap
+        from awacate.runtime.memory import reuse_freed_memory
 
-        share_one_heap()
+        reuse_freed_memory(keep_spare=not memory)
         if scheduler and not executor:
             raise click.UsageError("--scheduler needs --executor, as in --executor dask.")
         with ExitStack() as stack:

@@ -33,11 +33,15 @@ def train(
 
     CORPUS is a file, or a folder with a folder for each label.
     """
+    from awacate.identifiers import py3langid_model
+    from awacate.system.config import sources
+
+    if sources.resolve_with_changes(config, changes)["identifier"] not in ("none", {"use": "none"}):
+        py3langid_model.preload()  # Before the slow imports, which leave a core idle.
     import attrs
 
     from awacate import CategorisationSystem, read_corpus, using_memory
     from awacate.components import hooks
-    from awacate.identifiers import pretrained
     from awacate.inspection.corpus import findings
     from awacate.runtime.files import check_writable
 
@@ -45,8 +49,6 @@ def train(
     if output.exists() and output.suffix.lower() in _DATA_SUFFIXES:
         raise AwacateError(f"cannot write {output}: it looks like a corpus. Choose another name.")
     system = CategorisationSystem.from_config(config, *changes)
-    if system.settings.identifier:
-        pretrained.preload()
     with hooks.stage("Reading"), using_memory(system.settings.memory):
         documents = read_corpus(*corpora, **reading)
     for part in documents.parts:

@@ -17,9 +17,10 @@ from awacate.text import Batch, Folding, Tally, Terms
 from awacate.text.keys import ngram_keys
 from awacate.text.terms import TermCounts
 
-from . import pretrained
+from . import py3langid_model
 from .base import LanguageIdentifier
 from .novelty import novelty_of, usual_limit
+from .pretrained import Pretrained
 from .samples import read_samples
 
 LETTERS = Folding(drop_digits=True)
@@ -80,7 +81,7 @@ class FittedIdentifier(LanguageIdentifier):
 
     def identify(self, batch: Batch, state: State) -> Sequence[str]:
         if not state["languages"]:
-            return pretrained.Pretrained().identify(batch, {})
+            return Pretrained().identify(batch, {})
         counts, vocabulary = self.terms(batch), state["vocabulary"]
         best = self.closeness(vocabulary.matrix(counts), state).argmax(axis=1)
         languages = [state["languages"][number] for number in best]
@@ -88,9 +89,9 @@ class FittedIdentifier(LanguageIdentifier):
         limits = state["limits"][best]
         doubtful = (novelty > np.minimum(limits, _USUAL_NOVELTY)) & batch.tokens.has_letters
         for number in doubtful.nonzero()[0]:
-            other, probability = pretrained.guess(batch.texts[number])
+            other, probability = py3langid_model.guess(batch.texts[number])
             # For a language that py3langid lacks, it always answers with a related one.
-            can_judge = languages[number] in pretrained.known_languages()
+            can_judge = languages[number] in py3langid_model.known_languages()
             if probability >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
                 languages[number] = other
         return languages
@@ -108,7 +109,7 @@ class FittedIdentifier(LanguageIdentifier):
                 examples[language].append(row)
         asked = np.array(sorted(undeclared[:_MOST_GUESSES]), int)
         for row, excerpt in zip(asked.tolist(), self.excerpts(texts, asked).texts, strict=True):
-            language, probability = pretrained.guess(excerpt)
+            language, probability = py3langid_model.guess(excerpt)
             if probability >= _SURE:
                 guessed[language].append(row)
         for language, rows in guessed.items():

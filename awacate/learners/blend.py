@@ -1,6 +1,7 @@
 """Several learners' scores, added."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 import attrs
@@ -12,6 +13,7 @@ from awacate.components.options import option
 from awacate.components.state import prepare
 from awacate.matrices import Array, Matrix, Rows
 from awacate.matrices.checks import checked
+from awacate.runtime.threads import side_by_side
 
 from .base import Learner, Meaning, any_term_order
 from .linear import linear_contributions, linear_scores
@@ -68,15 +70,17 @@ class Blend(Learner, name="blend"):
         return [attrs.evolve(self, shares=own) for own in tried if own[0] >= _LEAST_FIRST_SHARE]
 
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
-        return self._fit(X, lambda member: member.fit(X, y, rng), _CLASSES)
+        return self._fit(X, lambda one, own: one.fit(X, y, own), rng, _CLASSES)
 
     @shortcut("fit")
     def fit_rows(self, rows: Rows, y: Array, rng: Generator) -> State:
-        return self._fit(rows[0][1], lambda member: member.fit_rows(rows, y, rng), _CLASSES)
+        return self._fit(rows[0][1], lambda one, own: one.fit_rows(rows, y, own), rng, _CLASSES)
 
     @shortcut("fit", "score", "two_class_margin")
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
-        return self._fit(rows[0][1], lambda one: one.fit_problems(rows, problems, rng), _PROBLEMS)
+        return self._fit(
+            rows[0][1], lambda one, own: one.fit_problems(rows, problems, own), rng, _PROBLEMS
+        )
 
     def prepare(self, state: State) -> Any:
         return self._prepare(state, _CLASSES)
@@ -97,10 +101,18 @@ class Blend(Learner, name="blend"):
     def contributions(self, row: Matrix, state: State) -> Array | None:
         return linear_contributions(row, state) if _is_merged(state) else None
 
-    def _fit(self, sample: Matrix, fit: Callable[[Learner], State], task: _Task) -> State:
+    def _fit(
+        self,
+        sample: Matrix,
+        fit: Callable[[Learner, Generator], State],
+        rng: Generator,
+        task: _Task,
+    ) -> State:
         shares = self.shares or (1.0,) * len(self.members)
-        states = [fit(m) if share else None for m, share in zip(self.members, shares, strict=True)]
-        used = {number: state for number, state in enumerate(states) if state is not None}
+        rngs, numbers = [rng, *rng.spawn(len(shares) - 1)], np.flatnonzero(shares).tolist()
+        fits = [partial(fit, self.members[number], rngs[number]) for number in numbers]
+        used = dict(zip(numbers, side_by_side(*fits), strict=True))
+        states = list(map(used.get, range(len(shares))))
         scales = np.ones(len(states))
         if len(used) > 1:
             sample, members = sample[:_SAMPLE_ROWS], [self.members[number] for number in used]

@@ -168,10 +168,13 @@ def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, 
 
     The positive side comes first. Sums are problems by terms, and sizes problems by one.
     """
-    everything = rows.totals()
+    everything = None
     for span in rows.spans(len(problems)):
         signs = problems.signs(span)
         positive, negative = rows.totals(signs > 0), None if signs.all() else rows.totals(signs < 0)
+        if everything is None:
+            is_partition = ((signs > 0).sum(axis=1) == 1).all()
+            everything = positive.sum(axis=0, keepdims=True) if is_partition else rows.totals()
         sizes = (signs > 0).sum(0)[:, None], (signs < 0).sum(0)[:, None]
         # What is made of them takes several copies, so they are handed over in smaller parts.
         for part in row_slices(len(positive), rows.shape[1]):

@@ -35,8 +35,8 @@ def centred(scores: Array) -> Array:
 
 
 def scales_of(scores: Sequence[Array]) -> Array:
-    """The factors that give each member's scores the spread of the first's. Zeros do not count."""
-    spreads = np.array([np.sqrt(np.mean(own[own != 0] ** 2)) if own.any() else 1 for own in scores])
+    """The factors that give each member's scores the spread of the first's."""
+    spreads = np.array([np.sqrt(np.mean(own**2)) if own.any() else 1 for own in scores])
     return np.asarray(spreads[0] / spreads, float)
 
 

@@ -9,11 +9,13 @@ from scipy.sparse import csr_array, vstack
 
 from awacate.runtime.kernel import kernel
 from awacate.runtime.memory import budget
+from awacate.runtime.threads import in_parallel, jobs
 
 from .blocks import Array, Matrix, arrays_of, matrix, renumbered, row_slices
 from .spill_store import SpillStore
 
 _MOST_CELLS = 1 << 22
+_FEWEST_FOR_THREADS = 1 << 20
 
 
 class Rows:
@@ -85,8 +87,15 @@ class Rows:
         """
         members = np.ones((self.shape[0], 1), bool) if members is None else members
         totals = np.zeros((members.shape[1], self.shape[1]))
-        for rows, block in self:
-            _add_rows(*arrays_of(block), np.ascontiguousarray(members[rows]), presence, totals)
+
+        def add(groups: Array) -> None:
+            for rows, block in self:
+                own = np.ascontiguousarray(members[rows])
+                _add_rows(*arrays_of(block), own, groups, presence, totals)
+
+        # Each thread takes whole groups, so that no sum depends on the number of threads.
+        threads = min(jobs(), len(totals)) if self.entries > _FEWEST_FOR_THREADS else 1
+        list(in_parallel(add, [np.arange(n, len(totals), threads) for n in range(threads)]))
         return totals
 
     def spans(self, groups: int) -> list[slice]:
@@ -105,9 +114,15 @@ def _through(function: Callable[[Matrix], Matrix], read: Callable[[], Matrix]) -
 
 @kernel
 def _add_rows(
-    offsets: Array, columns: Array, values: Array, members: Array, presence: bool, totals: Array
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    members: Array,
+    groups: Array,
+    presence: bool,
+    totals: Array,
 ) -> None:
-    for group in range(members.shape[1]):
+    for group in groups:
         total = totals[group]
         for row in range(members.shape[0]):
             if members[row, group]:

@@ -11,7 +11,7 @@ from awacate.runtime.spill import SpillFile, is_short
 
 from .blocks import Array
 
-_SMALL = 1 << 16
+_BYTES_BETWEEN_CHECKS = 1 << 21
 
 
 @attrs.frozen(eq=False)
@@ -44,12 +44,17 @@ Stored = InMemory | OnDisk
 class SpillStore:
     def __init__(self) -> None:
         self._file: SpillFile | None = None
-        self._lock = threading.Lock()
+        self._lock, self._unchecked = threading.Lock(), 0
 
     def keep(self, *arrays: Array) -> Stored:
         size = sum(array.nbytes for array in arrays)
-        if not self._file and (size < _SMALL or not is_short(size)):
-            return InMemory(arrays)
+        if not self._file:
+            self._unchecked += size  # Asking the system takes time, so it is not done for each.
+            if self._unchecked < _BYTES_BETWEEN_CHECKS:
+                return InMemory(arrays)
+            self._unchecked = 0
+            if not is_short(size):
+                return InMemory(arrays)
         with self._lock:
             self._file = file = self._file or SpillFile()
         return OnDisk(file, [(file.append(a.ravel().data), a.shape, a.dtype) for a in arrays])

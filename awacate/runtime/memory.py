@@ -16,7 +16,7 @@ from .threads import jobs, using_jobs
 
 MB = 1_000_000
 _FLOOR, _FOR_A_THREAD = 350 * MB, 100 * MB
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _SIZE = re.compile(r"(\d+(?:[.,]\d+)?)\s*([kmgt])(i?)b?", re.IGNORECASE)
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -87,9 +87,15 @@ def release() -> None:
     _tell_glibc("malloc_trim", 0)
 
 
-def share_one_heap() -> None:
-    """Let each thread reuse what the others have freed. For a program, not a library, to choose."""
+def reuse_freed_memory(*, keep_spare: bool) -> None:
+    """Let each thread reuse what the others have freed. For a program, not a library, to choose.
+
+    With `keep_spare`, some freed memory is kept for the next batch, as new pages are slow to get.
+    """
     _tell_glibc("mallopt", _M_ARENA_MAX, 1)
+    if keep_spare:
+        _tell_glibc("mallopt", _M_MMAP_THRESHOLD, 16 * MB)
+        _tell_glibc("mallopt", _M_TRIM_THRESHOLD, 64 * MB)
 
 
 def _tell_glibc(function: str, *arguments: int) -> None:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
-_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
+_abandoned: ContextVar[tuple[Event, ...]] = ContextVar("abandoned", default=())
 
 
 def jobs() -> int:
@@ -36,7 +36,7 @@ def _usable_cpus() -> int:
 
 def stop_if_abandoned() -> None:
     """Long work on a thread calls this now and then, so that Ctrl-C does not wait for it."""
-    if (abandoned := _abandoned.get()) and abandoned.is_set():
+    if any(event.is_set() for event in _abandoned.get()):
         raise CancelledError
 
 
@@ -50,6 +50,17 @@ def using_jobs(count: int | None) -> Iterator[None]:
         _jobs.reset(token)
 
 
+def side_by_side(*tasks: Callable[[], R]) -> list[R]:
+    """Run a few tasks at once. Each may use all the threads, as none keeps them all busy."""
+    threads = jobs()
+
+    def run(task: Callable[[], R]) -> R:
+        with using_jobs(threads):
+            return task()
+
+    return list(in_parallel(run, tasks))
+
+
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on threads: in order, and only a little ahead, so that streams stay streams."""
     if (isinstance(items, Sized) and len(items) < 2) or (workers := jobs()) == 1:
@@ -59,7 +70,7 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
     def run(item: T) -> R:
         _jobs.set(1)  # The threads are all busy already, so each runs its nested calls itself.
-        _abandoned.set(abandoned)
+        _abandoned.set((*_abandoned.get(), abandoned))
         return function(item)
 
     running: deque[Future[R]] = deque()

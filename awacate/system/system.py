@@ -39,16 +39,14 @@ class CategorisationSystem:
 
         A change is a string such as `"learner.c=2"`, or a dict, whose keys may be dotted too.
         """
-        table = sources.resolve(source)
-        for key, value in (pairs := sources.in_order(changes)):
-            table = sources.overlay(table, sources.setting(key, value))
+        table = sources.resolve_with_changes(source, changes)
         try:
             system = cls.from_settings(Settings.from_table(table))
         except ConfigError as error:
             if isinstance(source, Mapping) or source in sources.preset_names():
                 raise
             raise ConfigError(f"{os.fspath(source)}: {error}") from None
-        system._report_unused(key.partition(".")[0] for key, _ in pairs)
+        system._report_unused(key.partition(".")[0] for key, _ in sources.in_order(changes))
         return system
 
     @classmethod

@@ -11,11 +11,10 @@ from awacate.classifiers.documents import Documents, numbers_by
 from awacate.classifiers.fitted import FittedClassifier
 from awacate.components import hooks
 from awacate.components.state import saved_as
-from awacate.corpus import UNDETERMINED, Document
+from awacate.corpus import UNDETERMINED
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Array, Matrix
 from awacate.runtime.executor import spread
-from awacate.text import TokenisedTexts
 
 from .config.settings import Settings
 
@@ -57,20 +56,9 @@ class FittedTopology:
         return scores
 
 
-def for_classifiers(
-    settings: Settings,
-    documents: Sequence[Document],
-    languages: Sequence[str],
-    multi_label: bool,
-    texts: TokenisedTexts | None = None,
-    *,
-    in_training: bool = False,
-) -> Documents:
-    """The documents as classifiers get them. In the topology `neutral`, they have no language."""
-    told = [UNDETERMINED] * len(documents) if settings.topology == "neutral" else languages
-    return Documents.of(
-        documents, multi_label=multi_label, languages=told, texts=texts, in_training=in_training
-    )
+def languages_for_classifiers(settings: Settings, languages: Sequence[str]) -> Sequence[str]:
+    """In the topology `neutral`, they are never told."""
+    return [UNDETERMINED] * len(languages) if settings.topology == "neutral" else languages
 
 
 def fit_topology(

@@ -126,9 +126,12 @@ class Probe:
             corpus = self.documents(labels, multi_label=multi_label)
             what = f"a {'multi' if multi_label else 'single'}-label corpus of {labels} labels"
             pairs = zip(corpus, self.on_corpus(what, corpus, settings), strict=False)
-            right = np.mean([bool(set(p.labels[:1]) & set(d.labels or ())) for d, p in pairs])
+            known = {label for document in corpus for label in document.labels or ()}
+            hits = [p.labels[0] in (d.labels or ()) for d, p in pairs if known & {*p.labels[:1]}]
+            # One that need not learn may abstain or guess, but must not be wrong on purpose.
+            least = 1.2 * len(corpus) if must_learn else 0.5 * len(hits)
             self.require(
-                not must_learn or right > 1.2 / labels,
+                sum(hits) >= least / labels,
                 f"is no better than chance on {what} that is easy to learn. Higher scores must "
                 "mean more likely.",
             )

@@ -13,6 +13,31 @@ def empty_slots(capacity: int) -> Array:
     return np.zeros(1 << (2 * capacity).bit_length(), np.uint32)
 
 
+class KeyTable:
+    """Numbers keys in order of appearance, and grows as it needs."""
+
+    def __init__(self) -> None:
+        self.size, self._slots, self._stored = 0, empty_slots(0), np.empty(0, np.uint64)
+
+    @property
+    def keys(self) -> Array:
+        return self._stored[: self.size]
+
+    def add(self, keys: Array) -> Array:
+        """Each key's number."""
+        if self.size + len(keys) > len(self._stored):
+            known, capacity = self.keys, (1 << (2 * (self.size + len(keys))).bit_length()) - 1
+            self._slots, self._stored = empty_slots(capacity), np.empty(capacity, np.uint64)
+            insert(known, self._slots, self._stored, 0)
+        numbers, new = insert(keys, self._slots, self._stored, self.size)
+        self.size += len(new)
+        return numbers
+
+    def find(self, keys: Array) -> Array:
+        """Each key's number, or -1."""
+        return look_up(keys, self._slots, self._stored)
+
+
 def number_distinct(keys: Array) -> tuple[Array, Array]:
     """Number keys in order of appearance. Returns each one's number and each number's first."""
     return insert(keys, empty_slots(len(keys) * 2 // 3 + 1), np.empty_like(keys), 0)

@@ -24,15 +24,15 @@ class TermCounts:
     values: Array
     keys: Array
 
-    def to_arrays(self) -> list[Array]:
-        """Compact copies, to be kept."""
+    def compacted(self) -> "TermCounts":
+        """A copy to be kept, with the smallest type that holds its values."""
         small = self.values.astype(np.min_scalar_type(int(self.values.max(initial=0))))
-        return [self.offsets, self.columns.copy(), small, self.keys]
+        return TermCounts(self.offsets, self.columns.copy(), small, self.keys)
 
-    def documents(self, rows: Array | None = None) -> Array:
-        """How many of the texts `rows`, or of all, have each term."""
-        rows = np.arange(len(self.offsets) - 1) if rows is None else rows
-        return _rows_with(self.offsets, self.columns, rows, len(self.keys))
+    def documents(self) -> Array:
+        """How many texts have each term."""
+        rows = np.arange(len(self.offsets) - 1)
+        return document_frequencies(self.offsets, self.columns, rows, len(self.keys))
 
 
 @attrs.frozen(eq=False)
@@ -99,7 +99,8 @@ class Vectors:
 
 
 @kernel
-def _rows_with(offsets: Array, columns: Array, rows: Array, width: int) -> Array:
+def document_frequencies(offsets: Array, columns: Array, rows: Array, width: int) -> Array:
+    """How many of the `rows` have each column."""
     documents = np.zeros(width, np.uint32)
     for row in rows:
         for column in columns[offsets[row] : offsets[row + 1]]:

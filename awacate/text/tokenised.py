@@ -39,7 +39,10 @@ class TokenisedTexts(Sequence[str]):
         return TokenisedTexts, (self._texts,)
 
     def keep_tokens(self) -> None:
-        spans, store = list(batch_slices(self.lengths)), SpillStore()
+        spans, store = (
+            list(batch_slices(self.lengths)),
+            SpillStore(),
+        )
 
         def keep(span: slice) -> Callable[[], Tokens]:
             tokens = tokenise(self._texts[span])

@@ -7,7 +7,7 @@ from awacate.matrices.blocks import renumbered
 from awacate.runtime.kernel import kernel
 
 from .keys import WEAK
-from .table import empty_slots, insert, look_up
+from .table import KeyTable, empty_slots, insert, look_up
 from .terms import TermCounts
 
 
@@ -30,8 +30,8 @@ class Vocabulary:
 
     def matrix(self, counts: TermCounts, rows: Array | None = None) -> Matrix:
         """The counts of the known terms, in their columns, for the texts `rows` or for all."""
-        values, columns = counts.values.astype(np.float32, copy=False), self.columns(counts.keys)
-        return renumbered(counts.offsets, counts.columns, values, columns, len(self), rows)
+        own = counts.offsets, counts.columns, counts.values
+        return renumbered(*own, self.columns(counts.keys), len(self), rows)
 
     def has_evidence(self, counts: Matrix) -> Array:
         """Whether each row of a `matrix` has a term that is more than a short fragment."""
@@ -43,42 +43,35 @@ class Tally:
 
     def __init__(self, most_terms: int, min_documents: int = 1) -> None:
         self._most_terms, self._min_documents = most_terms, min_documents
-        self._restart(np.empty(0, np.uint64), np.empty(0, np.uint32), room=0)
+        self._table, self._documents = KeyTable(), np.zeros(0, np.uint32)
 
     def add(self, keys: Array, documents: Array) -> None:
         """Count `documents[n]` more documents for each of the distinct `keys`."""
-        if not documents.all():
-            keys, documents = keys[documents > 0], documents[documents > 0]
-        if self._size + len(keys) > len(self._keys):
+        if self._table.size > 6 * self._most_terms:
             # More terms are kept than will be wanted, as one may become common in later batches.
-            crowded = self._size > 6 * self._most_terms
-            kept = self._commonest(1, 3 * self._most_terms) if crowded else slice(self._size)
-            self._restart(self._keys[kept], self._documents[kept], room=len(keys))
-        places, new = insert(keys, self._slots, self._keys, self._size)
-        self._documents[places] += documents.astype(np.uint32, copy=False)
-        self._size += len(new)
+            kept = commonest(self._documents, 1, 3 * self._most_terms)
+            known, self._table = self._table.keys[kept], KeyTable()
+            self._table.add(known)
+            self._documents = self._documents[kept]
+        numbers = self._table.add(keys[documents > 0])
+        self._documents = np.pad(self._documents, (0, self._table.size - len(self._documents)))
+        self._documents[numbers] += documents[documents > 0]
 
     def vocabulary(self) -> Vocabulary:
-        """The commonest terms, commonest first, so that the busiest weights share cache lines."""
-        return Vocabulary(self._keys[self._commonest(self._min_documents, self._most_terms)])
+        kept = commonest(self._documents, self._min_documents, self._most_terms)
+        return Vocabulary(self._table.keys[kept])
 
     def documents(self, vocabulary: Vocabulary) -> Array:
         """How many documents each term of this tally's vocabulary is in."""
-        return np.asarray(self._documents[look_up(vocabulary.keys, self._slots, self._keys)])
+        return np.asarray(self._documents[self._table.find(vocabulary.keys)])
 
-    def _commonest(self, min_documents: int, most: int) -> Array:
-        common = np.flatnonzero(self._documents[: self._size] >= min_documents)
-        # numpy sorts 16-bit numbers by radix, in linear time.
-        rarity = ~np.minimum(self._documents[common], 0xFFFF).astype(np.uint16)
-        return common[np.argsort(rarity, kind="stable")[:most]]
 
-    def _restart(self, keys: Array, documents: Array, room: int) -> None:
-        capacity = (1 << (3 * (len(keys) + room) // 2).bit_length()) - 1
-        self._size = len(keys)
-        self._slots = empty_slots(capacity)
-        self._keys, self._documents = np.empty(capacity, np.uint64), np.zeros(capacity, np.uint32)
-        self._documents[: len(keys)] = documents
-        insert(keys, self._slots, self._keys, 0)
+def commonest(documents: Array, min_documents: int, most: int) -> Array:
+    """The terms in most documents, commonest first, so that busy weights share cache lines."""
+    common = np.flatnonzero(documents >= max(min_documents, 1))
+    # numpy sorts 16-bit numbers by radix, in linear time.
+    rarity = ~np.minimum(documents[common], 0xFFFF).astype(np.uint16)
+    return common[np.argsort(rarity, kind="stable")[:most]]
 
 
 @kernel

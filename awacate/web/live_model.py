@@ -10,7 +10,7 @@ import attrs
 
 from awacate.components import hooks
 from awacate.corpus import Document
-from awacate.identifiers import pretrained
+from awacate.identifiers import py3langid_model
 from awacate.runtime.memory import release
 from awacate.system.model.model import Model, load
 
@@ -83,7 +83,7 @@ def _warmed(path: Path) -> Served:
     model = load(path)
     with path.open("rb") as file:
         fingerprint = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    pretrained.known_languages()
+    py3langid_model.known_languages()
     known = [words[:200] for words in model.state.common_words.values()]
     fields = dict.fromkeys(model.fields, "a")
     model.classify([Document(text, fields=fields) for text in (*_WARM_UP, *known)], explain=True)

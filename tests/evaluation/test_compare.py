@@ -54,7 +54,7 @@ def test_failures_lose_no_other_row_and_memory_is_each_rows_own(news):
     assert rows["hungry"].mean("peak_mb") > rows["plain"].mean("peak_mb") + 200
     assert rows["hungry"].predictions()[0]["id"] == rows["plain"].predictions()[0]["id"]
     assert rows["raises"].failure == "ZeroDivisionError: oops"
-    assert "died (status 3)" in rows["dies"].failure
+    assert "its process died" in rows["dies"].failure
     assert "Did you mean 'fast'" in rows["typo"].failure
     assert json.dumps(found.to_dict())
 

@@ -62,7 +62,7 @@ def test_time_holdout_tests_the_newest():
     documents = [Document(str(n), ("a",), date=day(n * 7 % 10)) for n in range(10)]
     ((_, test),) = splits(TimeHoldout(), [*documents, Document("undated", ("a",))])
     assert sorted(documents[n].date for n in test) == [day(8), day(9)]
-    with pytest.raises(awacate.CorpusError, match="--date-field"):
+    with pytest.raises(awacate.CorpusError, match="`date_field=`"):
         splits(TimeHoldout(), corpus(a=5, b=5))
 
 

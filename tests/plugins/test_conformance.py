@@ -118,7 +118,7 @@ def own_words(self, batch, state):
             "order",
         ),
         (Holdout, {"tests": lambda self, units, rng: []}, "made no split"),
-        (Holdout, {"tests": lambda self, units, rng: [np.arange(3)]}, "a boolean for each unit"),
+        (Holdout, {"tests": lambda self, units, rng: [np.arange(3)]}, "a boolean for each group"),
     ],
 )
 def test_a_broken_component_fails_with_what_to_mend(base, methods, message):

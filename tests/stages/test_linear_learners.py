@@ -69,7 +69,10 @@ def test_one_pass_solves_problems_as_the_plain_loop_does(problem, learner, rng):
         Learner.fit_problems(learner, rows, problems, rng),
     )
     assert "each" not in fast
-    margins = [learner.score_problems(problem.unit, state) for state in (fast, plain)]
+    margins = (
+        learner.score_problems(problem.unit, fast),
+        Learner.score_problems(learner, problem.unit, plain),
+    )
     assert np.allclose(*margins, atol=1e-3)
 
 

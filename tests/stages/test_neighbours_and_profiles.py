@@ -65,7 +65,11 @@ def test_shared_work_solves_problems_as_the_plain_loop_does(problem, learner, rn
         Learner.fit_problems(learner, rows, problems, rng),
     )
     assert "each" not in states[0]
-    assert np.allclose(*(learner.score_problems(problem.unit[1:], s) for s in states), atol=1e-5)
+    assert np.allclose(
+        learner.score_problems(problem.unit[1:], states[0]),
+        Learner.score_problems(learner, problem.unit[1:], states[1]),
+        atol=1e-5,
+    )
 
 
 def test_rocchio_by_hand():
@@ -96,7 +100,7 @@ def test_kernel_svm_agrees_with_libsvm(problem, kernel, cache_mb):
     machine = SVC(kernel=kernel, C=2, gamma=0.6, coef0=-0.1).fit(train.toarray(), y)
     theirs = machine.decision_function(problem.unit[80:].toarray())
     if theirs.ndim == 1:
-        assert np.allclose(learner.margin(ours), theirs, atol=5e-3)
+        assert np.allclose(learner.two_class_margin(ours), theirs, atol=5e-3)
     else:  # The same votes. The fractions that break ties are a quarter here and a third there.
         assert np.allclose(ours, theirs.round() + (theirs - theirs.round()) * 3 / 4, atol=5e-3)
 

@@ -18,7 +18,7 @@ from awacate.runtime import memory, spill
 @pytest.fixture
 def always_short(monkeypatch):
     monkeypatch.setattr(spill, "_WORKING_SPACE", 10**15)
-    monkeypatch.setattr("awacate.matrices.spill_store._SMALL", 0)
+    monkeypatch.setattr("awacate.matrices.spill_store._BYTES_BETWEEN_CHECKS", 0)
 
 
 @pytest.mark.parametrize("preset", ["default", "npnc"])

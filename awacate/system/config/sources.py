@@ -42,6 +42,13 @@ def resolve(source: ConfigSource, _chain: tuple[Path, ...] = ()) -> Table:
     return dict(overlay(resolve(parent, _chain), table))
 
 
+def resolve_with_changes(source: ConfigSource, changes: Iterable[str | Mapping[str, Any]]) -> Table:
+    table = resolve(source)
+    for key, value in in_order(changes):
+        table = overlay(table, setting(key, value))
+    return table
+
+
 def overlay(base: Any, changes: Any) -> Any:
     """Tables are merged, but one that changes its `use` starts afresh."""
     if isinstance(base, Mapping) and "use" in base and isinstance(changes, str):

@@ -21,7 +21,7 @@ from awacate.runtime.threads import in_parallel
 from awacate.system.config.settings import Settings
 from awacate.system.languages import identify_with, languages_of
 from awacate.system.preprocessing import preprocess
-from awacate.system.topology import for_classifiers
+from awacate.system.topology import languages_for_classifiers
 from awacate.text import TokenisedTexts
 from awacate.text.batch import batch_slices
 
@@ -149,8 +149,16 @@ class Model:
 
     def raw_scores(self, documents: Sequence[Document], languages: Sequence[str]) -> Array:
         """The classifiers' own scores for documents as they are: no hook or identifier runs."""
-        given = for_classifiers(self.settings, documents, languages, self.multi_label)
-        return self.state.topology.score(given)
+        return self.state.topology.score(self._for_classifiers(documents, languages))
+
+    def _for_classifiers(
+        self,
+        documents: Sequence[Document],
+        languages: Sequence[str],
+        texts: TokenisedTexts | None = None,
+    ) -> Documents:
+        told = languages_for_classifiers(self.settings, languages)
+        return Documents.of(documents, multi_label=self.multi_label, languages=told, texts=texts)
 
     def _has_learnt(self, language: str) -> bool:
         return (
@@ -201,7 +209,7 @@ class Model:
         texts, labeller = TokenisedTexts(Contents(documents)), self.state.labeller
         texts.keep_tokens()
         languages = languages_of(self.state.identifier, documents, texts)
-        given = for_classifiers(self.settings, documents, languages, self.multi_label, texts)
+        given = self._for_classifiers(documents, languages, texts)
         scores = self.state.topology.score(given, raw=labeller.rescales)
         if labeller.rescales:
             scores = labeller.probabilities(scores, languages)

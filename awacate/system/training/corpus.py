@@ -1,7 +1,9 @@
 """Does what needs doing only once for all the folds: tokenising, identifying and counting."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import attrs
 import numpy as np
@@ -13,13 +15,14 @@ from awacate.components import hooks
 from awacate.components.options import idle_options
 from awacate.corpus import Contents, Document
 from awacate.errors import CorpusError, few
-from awacate.identifiers import pretrained
+from awacate.identifiers import py3langid_model
 from awacate.identifiers.adaptive import Adaptive
 from awacate.runtime.memory import MB, budget, release
+from awacate.runtime.threads import side_by_side
 from awacate.system.config.settings import Settings
 from awacate.system.languages import Identifier, fit_identifier, languages_of
 from awacate.system.preprocessing import preprocess
-from awacate.system.topology import for_classifiers
+from awacate.system.topology import languages_for_classifiers
 from awacate.text import Folding, TokenisedTexts
 
 from .labels import Labelled, label_corpus
@@ -54,6 +57,8 @@ def prepare_corpus(
     characters = sum(document.length for document in documents)
     working = min(170 * MB, 60 * MB + 20 * characters) + 300 * len(documents)
     budget().require(max(working, 160 * MB if settings.identifier else 0), "training")
+    if settings.identifier and not all(document.language for document in documents):
+        py3langid_model.preload()
     known = [label for own in settings.classifiers for label in own.known_labels]
     labelled = label_corpus(preprocess(documents), settings.labels, known)
     labelled = labelled.take(default_rng(settings.seed).permutation(len(labelled.documents)))
@@ -62,19 +67,28 @@ def prepare_corpus(
     fields, texts = _fields(settings, documents), TokenisedTexts(Contents(documents))
     with hooks.stage("Finding words"):
         texts.keep_tokens()
-    with hooks.stage("Identifying languages"):
-        identifier = None
-        if settings.identifier:
-            identifier = fit_identifier(settings.identifier, documents, texts, settings.seed)
-        languages = languages_of(identifier, documents, texts)
-    if characters > _LARGE:
-        pretrained.unload()
-    given = for_classifiers(
-        settings, documents, languages, labelled.multi_label, texts, in_training=True
-    )
-    for component in settings.components:
-        if isinstance(component, Classifier):
-            component.precompute(given)
+    classifiers = [own for own in settings.components if isinstance(own, Classifier)]
+    given = Documents.of(documents, multi_label=labelled.multi_label, texts=texts, in_training=True)
+
+    def identify() -> tuple[Identifier | None, list[str]]:
+        with hooks.stage("Identifying languages"):
+            own = settings.identifier
+            identifier = fit_identifier(own, documents, texts, settings.seed) if own else None
+            languages = languages_of(identifier, documents, texts)
+        if characters > _LARGE:
+            py3langid_model.unload()
+        return identifier, languages
+
+    def precompute(*, using_language: bool) -> None:
+        for classifier in classifiers:
+            if classifier.uses_language == using_language:
+                classifier.precompute(given)
+
+    # Identifying leaves cores idle, so the counting that needs no languages goes on meanwhile.
+    tasks: list[Callable[[], Any]] = [identify, partial(precompute, using_language=False)]
+    (identifier, languages), _ = side_by_side(*tasks)
+    given = given.with_languages(languages_for_classifiers(settings, languages))
+    precompute(using_language=True)
     words = _common_words(labelled, texts, languages)
     texts.drop_tokens()
     release()

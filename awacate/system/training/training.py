@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import attrs
 import numpy as np
 
+from awacate.classifiers.pipeline import Pipeline
 from awacate.components.state import Fitted
 from awacate.corpus import Document, label_map_of
 from awacate.decisions.base import HeldOut
@@ -25,9 +27,12 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
     settings, out_of_fold = score_out_of_fold(settings, corpus)
     labelled = corpus.labelled
     labeller, held_out = fit_decision(settings, corpus, out_of_fold)
+    # A lone pipeline is the last to read the counts, and can free them as it makes its rows.
+    is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
+    for_fitting = attrs.evolve(corpus.documents, is_last_use=is_alone)
     state = ModelState(
         identifier=corpus.identifier,
-        topology=fit_topology(settings, corpus.documents, labelled.labels, labelled.names),
+        topology=fit_topology(settings, for_fitting, labelled.labels, labelled.names),
         labeller=labeller,
         held_out=held_out,
         label_map=label_map_of(documents),

@@ -40,10 +40,10 @@ def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
     processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
     state = processor.fit([])
     with pytest.raises(awacate.PluginError, match=r"would run the code of their_code\.Model"):
-        processor.process(awacate.Batch(["a"]), state)
+        processor.prepare(state)
     (tmp_path / "modules.json").write_text("[]")
     with pytest.raises(awacate.PluginError, match="not the one that this was trained with"):
-        processor.process(awacate.Batch(["a"]), state)
+        processor.prepare(state)
 
 
 @pytest.mark.parametrize(("task", "least"), [("sib-es-eu", 0.82), ("sib-en-zh", 0.89)])

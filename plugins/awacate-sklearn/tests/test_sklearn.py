@@ -55,7 +55,7 @@ def test_wrong_parameters_are_named(news):
 
 
 def test_an_untrusted_type_is_never_rebuilt():
-    stored = storage.dump(Fraction(1, 2), frozenset({"fractions.Fraction"})).copy()
+    stored = storage.dump(Fraction(1, 2))
     with pytest.raises(awacate.PluginError, match=r"not trusted: fractions\.Fraction"):
         storage.load(stored, Sklearn.trusted)
 
