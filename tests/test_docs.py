@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -34,10 +33,10 @@ def workplace(tmp_path, news):
     parts = {"articles": news[:200], "checked-articles": news[200:], "new-articles": news[200:]}
     for name, documents in parts.items():
         with (tmp_path / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-            rows = [
-                [d.id, d.text, d.labels[0]][: 2 if name.startswith("new") else 3] for d in documents
-            ]
-            csv.writer(file).writerows([["id", "text", "label"][: len(rows[0])], *rows])
+            rows = [[d.id, d.text, f"{d.language} wire", d.labels[0]] for d in documents]
+            width = 3 if name.startswith("new") else 4
+            header = ["id", "text", "source", "label"]
+            csv.writer(file).writerows(row[:width] for row in [header, *rows])
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     return tmp_path
 
@@ -57,7 +56,7 @@ def environment_for_installing(folder):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
-def test_the_examples_run(page, workplace, news, request):
+def test_the_examples_run(page, workplace, request):
     if page.parent.name.startswith("awacate-") and not os.environ.get("CI"):
         pytest.importorskip(page.parent.name.replace("-", "_"))
     blocks, tools = BLOCK.findall(page.read_text("utf-8")), Path(sys.executable).parent
@@ -86,7 +85,9 @@ def test_the_examples_run(page, workplace, news, request):
         elif language == "python":
             program.append(code)
         elif language == "toml":
-            assert awacate.CategorisationSystem.from_config(tomllib.loads(code)).train(news).labels
+            (workplace / "example.toml").write_text(code, "utf-8")
+            system = awacate.CategorisationSystem.from_config(workplace / "example.toml")
+            assert system.train(awacate.read_corpus(workplace / "articles.csv")).labels
         elif code.startswith("awacate serve"):
             start_server(code.split()[1:])
         elif not code.startswith("make "):  # Those are how these tests are run.

@@ -52,7 +52,7 @@ class Documents(Sequence[Document]):
         texts: TokenisedTexts | None = None,
         in_training: bool = False,
     ) -> "Documents":
-        if isinstance(documents, Documents):
+        if type(documents) is Documents:
             return documents
         corpus = _Corpus(
             documents,
@@ -105,21 +105,27 @@ class Documents(Sequence[Document]):
                 if self.is_last_use:
                     del self._results[number]
                 return cast(T, result)
-        rows = np.arange(len(self._corpus.documents)) if self.in_training else self.rows
-        result = compute(Documents(self._corpus, rows, self._results, self.in_training))
+        scope = self
+        if self.in_training:
+            scope = attrs.evolve(self, rows=np.arange(len(self._corpus.documents)))
+        result = compute(scope)
         self._results.append((key, result))
         return result
 
     def find(self, rows: Array) -> tuple[Array, Array]:
         """Which of these rows of the corpus are here, and their places here."""
+        if rows is self.rows:
+            return (np.arange(len(rows)),) * 2
         places = self.rows.searchsorted(rows)
         found = np.flatnonzero(self.rows.take(places, mode="clip") == rows)
         return found, places[found]
 
     def batch_rows(self, *, by_language: bool) -> list[tuple[str, Array]]:
         """The language and the rows of each batch. Unless `by_language`, that is always `und`."""
-        languages = numbers_by(self.languages) if by_language else {UNDETERMINED: slice(None)}
         lengths = self._corpus.texts.lengths
+        if len(self.rows) == 1:  # Spares a single text some microseconds.
+            return [(self.languages[0] if by_language else UNDETERMINED, self.rows)]
+        languages = numbers_by(self.languages) if by_language else {UNDETERMINED: slice(None)}
         return [
             (language, rows[span])
             for language, numbers in languages.items()

@@ -80,12 +80,14 @@ class Features:
 
     def transform(self, part: BatchPart) -> tuple[Matrix, Array]:
         """The rows of some documents, and whether each has any evidence."""
-        values, evidence = [], np.zeros(len(part.within), bool)
-        for name, block in self.blocks.items():
-            values.append(block.values(part, name))
-            if not evidence.all():
-                evidence |= block.has_evidence(part, name, values[-1])
-        return self.join(values), evidence
+        values = {name: block.values(part, name) for name, block in self.blocks.items()}
+        found = (block.has_evidence(part, n, values[n]) for n, block in self.blocks.items())
+        evidence = next(found)
+        while (
+            np.count_nonzero(evidence) < len(evidence) and (more := next(found, None)) is not None
+        ):
+            evidence |= more
+        return self.join(list(values.values())), evidence
 
     def join(self, values: Sequence[Matrix]) -> Matrix:
         blocks = self.blocks.values()

@@ -74,9 +74,11 @@ class FittedClassifier:
 
     def user_scores(self, raw: Array) -> Array:
         """Raw scores as users see them where nothing calibrates them."""
-        if self.meaning == "probability":
-            return np.maximum(np.exp(raw) - _LEAST_PROBABILITY, 0)
-        return softmax(raw) if self.meaning == "log-probability" else raw
+        if (meaning := self.meaning) not in ("probability", "log-probability"):
+            return raw
+        is_log = meaning == "log-probability"
+        found = softmax(raw) if is_log else np.maximum(np.exp(raw) - _LEAST_PROBABILITY, 0)
+        return np.where(raw > -np.inf, found, raw)
 
     def _raw(self, found: Any, documents: int) -> Array:
         classifier = self.fitted.component

@@ -1,7 +1,7 @@
 """The papers' way from a text to its scores."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import attrs
@@ -14,7 +14,7 @@ from awacate.components.state import Fitted, saved_as
 from awacate.decomposers.base import Decomposer
 from awacate.errors import ConfigError
 from awacate.learners.base import Learner, Meaning
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, dense
 from awacate.matrices.checks import checked
 from awacate.processors.base import DocumentProcessor
 from awacate.runtime.memory import release
@@ -72,7 +72,7 @@ class Pipeline(Classifier, name="pipeline"):
     decomposer: Decomposer | None = option(None, "What fits the learner to many labels.")
     max_terms: int | None = option(None, "The most terms in each block.", minimum=1)
 
-    @property
+    @cached_property
     def stages(self) -> Stages:
         own = {name: getattr(self, name) for name in attrs.fields_dict(Stages)}
         if None in own.values():
@@ -158,15 +158,18 @@ class Pipeline(Classifier, name="pipeline"):
 
 def _scores(documents: Documents, state: PipelineState, learners: Sequence[Learner]) -> list[Array]:
     """Each learner's scores. They must be able to share the state."""
-    scores = [np.full((len(documents), state.label_count), -np.inf) for _ in learners]
+    scores = [np.empty((len(documents), state.label_count)) for _ in learners]
     decomposer = state.decomposer.component
 
     def score(part: BatchPart) -> None:
         X, evidence = state.features.transform(part)
         for own, learner in zip(scores, learners, strict=True):
-            found = decomposer.score(learner, X, state.decomposer.state)
-            found = checked(decomposer, "score", found, (X.shape[0], state.label_count))
-            own[part.places[evidence]] = found[evidence]
+            found = dense(decomposer.score(learner, X, state.decomposer.state))
+            if found.shape != (shape := (len(evidence), state.label_count)):
+                checked(decomposer, "score", found, shape)
+            own[part.places] = found
+            if np.count_nonzero(evidence) < len(evidence):
+                own[part.places[~evidence]] = -np.inf
 
     list(in_parallel(score, state.processors.counts(documents)))
     return scores

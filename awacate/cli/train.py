@@ -41,6 +41,7 @@ def train(
     import attrs
 
     from awacate import CategorisationSystem, read_corpus, using_memory
+    from awacate.classifiers.ensemble import Ensemble
     from awacate.components import hooks
     from awacate.inspection.corpus import findings
     from awacate.runtime.files import check_writable
@@ -63,6 +64,9 @@ def train(
     tell(f"Learnt {counted(len(model.labels), 'label')} from {learnt} ({kind}).")
     if list(model.languages) != ["und"]:
         tell(f"Languages: {', '.join(f'{code} {n:,}' for code, n in model.languages.items())}.")
+    if isinstance(ensemble := model.settings.stages.classifier, Ensemble):
+        members = zip(ensemble.members, ensemble.shares, strict=True)
+        tell(f"Shares: {', '.join(f'{own.component_name} {n:.2g}' for own, n in members)}.")
     for line in outlook(model):
         tell(line)
     tell(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")

@@ -94,6 +94,7 @@ class _Shortcut:
     _method: Callable[..., Any]
     _skipped: tuple[str, ...]
     _owner: Any = None
+    _applies: dict[type, bool] = attrs.Factory(dict)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._owner = owner
@@ -101,7 +102,9 @@ class _Shortcut:
     def __get__(self, instance: Component | None, cls: type) -> Any:
         if instance is None:
             return self
-        if instance.inherits(self._owner, *self._skipped):
+        if (cls := type(instance)) not in self._applies:
+            self._applies[cls] = cls.inherits(self._owner, *self._skipped)
+        if self._applies[cls]:
             return self._method.__get__(instance)
         return getattr(super(self._owner, instance), self._method.__name__)
 

@@ -69,9 +69,13 @@ def entry_points() -> metadata.EntryPoints:
     return cast(metadata.EntryPoints, metadata.entry_points().select())
 
 
-@cache
 def package_of(point: metadata.EntryPoint) -> str:
-    return point.dist.name if point.dist else LOCAL
+    return _name_of(point.dist) if point.dist else LOCAL
+
+
+@cache
+def _name_of(package: metadata.Distribution) -> str:
+    return package.name  # Each call parses the package's whole description.
 
 
 @cache

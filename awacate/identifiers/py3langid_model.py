@@ -1,7 +1,7 @@
 """Loads and asks py3langid's model. It imports little, so that loading can start early."""
 
-import io
 import lzma
+import struct
 import threading
 from functools import cache
 from typing import Any
@@ -20,6 +20,8 @@ _CODES = {
     "yue": "zh",
     "hbo": "he",
 }
+_ZIP_HEADER = struct.Struct("<4s22xHH")
+"""Of a member: the signature, and the lengths of its name and of its extra field."""
 _loading = threading.Lock()
 
 
@@ -52,15 +54,19 @@ def _model() -> Any:
 
 @cache
 def _loaded() -> Any:
-    """py3langid's own loader needs 68 MB in the temporary folder, and holds the GIL for longer."""
     import numpy as np
     from py3langid import langid
 
-    packed = (langid.MODEL_DIR / langid.MODEL_FILE).read_bytes()
-    with np.load(io.BytesIO(lzma.decompress(packed))) as model:
-        return langid.LanguageIdentifier(
-            *(model["ptc"], model["pc"], model["classes"].tolist()),
-            *(model["nextmove"].data, model["out_feat"].tolist()),
-            norm_probs=True,
-            tk_row=model["nextmove_row"].tolist(),
-        )
+    # The file is a zip of .npy files, under xz. py3langid's own loader first unpacks it into the
+    # temporary folder, which takes longer and may have no room, so this reads it as a stream.
+    model = {}
+    with lzma.open(langid.MODEL_DIR / langid.MODEL_FILE) as file:
+        while (header := _ZIP_HEADER.unpack(file.read(_ZIP_HEADER.size)))[0] == b"PK\3\4":
+            name = file.read(header[1] + header[2])[: header[1]].decode().removesuffix(".npy")
+            model[name] = np.lib.format.read_array(file)
+    return langid.LanguageIdentifier(
+        *(model["ptc"], model["pc"], model["classes"].tolist()),
+        *(model["nextmove"].data, model["out_feat"].tolist()),
+        norm_probs=True,
+        tk_row=model["nextmove_row"].tolist(),
+    )

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 else:
     Matrix = csr_array
 
+# numpy is quicker with these than with the classes, which shows on a single text.
+_INT32, _UINT32, _FLOAT32 = map(np.dtype, (np.int32, np.uint32, np.float32))
+
 
 def matrix(offsets: Array, columns: Array, values: Array, width: int) -> Matrix:
     """Wrap a kernel's output, without a copy."""
-    return _wrapped(
-        offsets.view(np.int32), columns.view(np.int32), values, (len(offsets) - 1, width)
-    )
+    return _wrapped(offsets.view(_INT32), columns.view(_INT32), values, (len(offsets) - 1, width))
 
 
 def _wrapped(offsets: Array, columns: Array, values: Array, shape: tuple[int, ...]) -> Matrix:
@@ -40,11 +41,11 @@ def _empty(shape: Any) -> Matrix:
 
 def arrays_of(X: Matrix) -> tuple[Array, Array, Array]:
     """Row offsets, columns and values for a kernel. Unsigned indices spare numba a sign check."""
-    return (
-        X.indptr.astype(np.int32, copy=False).view(np.uint32),
-        X.indices.astype(np.int32, copy=False).view(np.uint32),
-        X.data.astype(np.float32, copy=False),
-    )
+    offsets, columns, values = X.indptr, X.indices, X.data
+    if not offsets.itemsize == columns.itemsize == 4 or values.dtype != _FLOAT32:
+        offsets, columns = offsets.astype(np.int32), columns.astype(np.int32)
+        values = values.astype(_FLOAT32, copy=False)
+    return offsets.view(_UINT32), columns.view(_UINT32), values
 
 
 def dense(values: Any) -> Array:

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components.component import Component
@@ -49,7 +48,7 @@ def _check(
         problem = "something other than an array of numbers"
     elif found != shape:
         problem = f"the shape {found}, where {shape} was needed"
-    elif values.size and not (highest := np.maximum.reduce(values, axis=None)) < math.inf:
+    elif values.size and not (highest := values.item(values.argmax())) < math.inf:
         problem = (
             f"{'NaN' if math.isnan(highest) else 'an infinite number'}. Look for a division by "
             "zero: a document or a term may have no entries"

@@ -108,6 +108,6 @@ class WordProcessor(DocumentProcessor):
 
 def cluster_runs(batch: Batch, folding: Folding, shortest: int, longest: int) -> Keys | None:
     """The runs of clusters in scripts without spaces, if the batch has any."""
-    if longest < shortest or not batch.tokens.joined.any():
+    if longest < shortest or not np.count_nonzero(batch.tokens.joined):
         return None
     return run_keys(batch.word_keys(folding), batch.tokens, shortest, longest, joined_only=True)

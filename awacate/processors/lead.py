@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 import attrs
-import numpy as np
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
 from awacate.components.state import prepare
 from awacate.text import Batch, Terms
@@ -36,21 +35,15 @@ class Lead(DocumentProcessor, name="lead"):
     def prepare(self, state: State) -> Any:
         return prepare(self.of, state)
 
+    @shortcut("process")
+    def blocks(self, batch: Batch, state: State) -> Sequence[Block]:
+        return self.process(batch, state)  # They have been checked already.
+
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
-        openings = self._openings(batch)
+        openings = batch.openings(self.words)
         return [
             attrs.evolve(block, name=f"lead {block.name}", tokens=block.tokens or openings.tokens)
             if isinstance(block, Terms)
             else attrs.evolve(block, name=f"lead {block.name}")
             for block in self.of.blocks(openings, state)
         ]
-
-    def _openings(self, batch: Batch) -> Batch:
-        tokens = batch.tokens
-        halves = np.zeros(len(tokens.joined) + 1, np.int64)
-        np.add.accumulate(2 - tokens.joined, out=halves[1:])
-        wanted = halves[tokens.offsets[:-1]] + 2 * self.words
-        stops = np.minimum(halves.searchsorted(wanted), tokens.offsets[1:])
-        has_words, lengths = stops > tokens.offsets[:-1], np.zeros(len(stops), np.int64)
-        lengths[has_words] = tokens.ends[stops[has_words] - 1]
-        return batch.openings(lengths)

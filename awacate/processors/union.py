@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import attrs
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
 from awacate.components.state import prepare
 from awacate.errors import ConfigError
@@ -27,14 +27,14 @@ class Union(DocumentProcessor, name="union"):
     parts: tuple[DocumentProcessor, ...] = option(
         (Words(), Phrases(), CharNgrams()), "The processors."
     )
-    scales: tuple[float, ...] = option((), "A factor for each part, if not 1 for all.", above=0)
+    scales: tuple[float, ...] = option(
+        (), "A factor for each part. Any that are left out are 1.", above=0
+    )
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        if not self.parts or len(self.scales) not in (0, len(self.parts)):
-            raise ConfigError(
-                "a union needs parts, and a scale for each. Set its scales to match, or to []."
-            )
+        if not self.parts or len(self.scales) > len(self.parts):
+            raise ConfigError("a union needs parts, and no more scales than parts.")
 
     @property
     def uses_language(self) -> bool:
@@ -46,11 +46,15 @@ class Union(DocumentProcessor, name="union"):
     def prepare(self, state: State) -> State:
         return state | {"parts": list(map(prepare, self.parts, state["parts"]))}
 
+    @shortcut("process")
+    def blocks(self, batch: Batch, state: State) -> Sequence[Block]:
+        return self.process(batch, state)  # They have been checked already.
+
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
         blocks: list[Block] = []
         times = Counter[str]()
         for number, part in enumerate(self.parts):
-            scale = self.scales[number] if self.scales else 1.0
+            scale = self.scales[number] if number < len(self.scales) else 1.0
             for block in part.blocks(batch, state["parts"][number]):
                 times[block.name] += 1
                 if scale != 1 or times[block.name] > 1:

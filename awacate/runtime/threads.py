@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
@@ -63,9 +63,12 @@ def side_by_side(*tasks: Callable[[], R]) -> list[R]:
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on threads: in order, and only a little ahead, so that streams stay streams."""
-    if (isinstance(items, Sized) and len(items) < 2) or (workers := jobs()) == 1:
-        yield from map(function, items)
-        return
+    if (isinstance(items, (list, tuple, range)) and len(items) < 2) or jobs() == 1:
+        return map(function, items)
+    return _on_threads(function, items, jobs())
+
+
+def _on_threads(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
     pool, abandoned = ThreadPoolExecutor(workers), Event()
 
     def run(item: T) -> R:

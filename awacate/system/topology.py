@@ -42,11 +42,7 @@ class FittedTopology:
 
         def score(classifier: FittedClassifier, some: Documents) -> Array:
             scores = classifier.score(some)
-            return (
-                scores
-                if raw
-                else np.where(scores > -np.inf, classifier.user_scores(scores), scores)
-            )
+            return scores if raw else classifier.user_scores(scores)
 
         if len(self.classifiers) == 1:
             return score(self.classifiers[POOLED], documents)

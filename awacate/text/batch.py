@@ -58,15 +58,14 @@ class Batch:
             self._tokens = tokenise(self.texts)
         return self._tokens
 
-    def openings(self, lengths: Array) -> "Batch":
-        """The same documents, with only the first characters of each text."""
-        spans = np.zeros((len(lengths), 1, 2), np.int64)
-        spans[:, 0, 1] = lengths
+    def openings(self, words: int) -> "Batch":
+        """The same documents, with only the first `words` of each text."""
+        spans = self.tokens.opening_spans(words)
         return Batch(
-            lambda: [text[:end] for text, end in zip(self.texts, lengths.tolist(), strict=True)],
+            lambda: [text[:end] for text, end in zip(self.texts, spans[:, 0, 1], strict=True)],
             self.language,
             lambda: self.documents,
-            self.tokens.select(np.arange(len(lengths)), spans),
+            self.tokens.select(np.arange(len(spans)), spans),
         )
 
     def words(self, folding: Folding) -> list[str]:

@@ -34,10 +34,7 @@ class Keys:
 
     @classmethod
     def one_each(cls, keys: Array) -> "Keys":
-        present = keys != NO_KEY
-        offsets = np.zeros(len(keys) + 1, np.uint32)
-        np.add.accumulate(present, dtype=np.uint32, out=offsets[1:])
-        return cls(offsets, keys[present])
+        return cls(*_one_each(keys))
 
     @classmethod
     def of_lists(cls, terms: Sequence[Sequence[str]]) -> "Keys":
@@ -82,6 +79,15 @@ def run_keys(
 def _mix(state: np.uint64, value: np.uint64) -> np.uint64:
     state = (state ^ value) * np.uint64(0x9E3779B97F4A7C15)
     return state ^ (state >> np.uint64(32))
+
+
+@kernel
+def _one_each(keys: Array) -> tuple[Array, Array]:
+    offsets, present = np.zeros(len(keys) + 1, np.uint32), np.empty(len(keys), np.uint64)
+    for n in range(len(keys)):
+        present[offsets[n]] = keys[n]
+        offsets[n + 1] = offsets[n] + (keys[n] != NO_KEY)
+    return offsets, present[: offsets[-1]]
 
 
 @kernel

@@ -26,8 +26,7 @@ class Strings:
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Strings":
         lengths = np.fromiter(map(len, strings), np.uint32, len(strings))
-        ends = np.add.accumulate(lengths + 1, dtype=np.uint32)
-        return cls(code_points("\n".join(["", *strings, ""])), ends - lengths, ends)
+        return cls(code_points("\n".join(["", *strings, ""])), *_bounds(lengths))
 
     @classmethod
     def from_lines(cls, lines: str) -> "Strings":
@@ -48,6 +47,15 @@ class Strings:
         characters, starts, ends = _pack(self.characters, self.starts, self.ends, joined)
         characters.flags.writeable = False  # As in `code_points`: kernels compile for one type.
         return Strings(characters, starts, ends)
+
+
+@kernel
+def _bounds(lengths: Array) -> tuple[Array, Array]:
+    starts, ends, end = np.empty_like(lengths), np.empty_like(lengths), 0
+    for n in range(len(lengths)):
+        starts[n] = end + 1
+        ends[n] = end = end + 1 + lengths[n]
+    return starts, ends
 
 
 @kernel

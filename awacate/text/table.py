@@ -40,7 +40,7 @@ class KeyTable:
 
 def number_distinct(keys: Array) -> tuple[Array, Array]:
     """Number keys in order of appearance. Returns each one's number and each number's first."""
-    return insert(keys, empty_slots(len(keys) * 2 // 3 + 1), np.empty_like(keys), 0)
+    return insert(keys, empty_slots(len(keys) * 2 // 3 + 1), np.empty(len(keys), keys.dtype), 0)
 
 
 @kernel

@@ -86,7 +86,7 @@ class Terms:
             terms[len(of_words.keys) :],
             len(firsts),
         )
-        return TermCounts(offsets, columns, values, keys[firsts])
+        return TermCounts(offsets, columns, values, keys.take(firsts))
 
 
 @attrs.frozen(eq=False)

@@ -39,16 +39,15 @@ class TokenisedTexts(Sequence[str]):
         return TokenisedTexts, (self._texts,)
 
     def keep_tokens(self) -> None:
-        spans, store = (
-            list(batch_slices(self.lengths)),
-            SpillStore(),
-        )
+        spans = list(batch_slices(self.lengths))
+        if len(spans) == 1:
+            tokens = tokenise(self._texts[:])
+            self._parts = [(spans[0], lambda: tokens)]
+            return
+        store = SpillStore()
 
         def keep(span: slice) -> Callable[[], Tokens]:
-            tokens = tokenise(self._texts[span])
-            if len(spans) == 1:
-                return lambda: tokens
-            stored = store.keep(*tokens.to_arrays())
+            stored = store.keep(*tokenise(self._texts[span]).to_arrays())
             return lambda: Tokens.from_arrays(stored.read())
 
         self._parts = list(zip(spans, in_parallel(keep, spans), strict=True))
@@ -69,6 +68,8 @@ class TokenisedTexts(Sequence[str]):
             whole = [self._texts[row] for row in rows.tolist()]
             return whole if spans is None else list(map(join_spans, whole, spans.tolist()))
 
+        if spans is None and len(self._parts) == 1 and len(rows) == len(self):
+            return Batch(texts, language, documents, self._parts[0][1]())
         parts = []
         for part, read in self._parts:
             own = slice(*rows.searchsorted([part.start, part.stop]).tolist())

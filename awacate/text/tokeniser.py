@@ -48,9 +48,9 @@ def tokenise(texts: Sequence[str]) -> Tokens:
         joined.characters, joined.starts, joined.ends, _kinds
     )
     numbers, firsts = number_distinct(hashes)
-    shifts = joined.starts[offsets.searchsorted(firsts, side="right") - 1]
-    words = Strings(joined.characters, starts[firsts] + shifts, ends[firsts] + shifts)
-    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words, lettered[firsts])
+    word_starts, word_ends = _in_all_texts(firsts, offsets, starts, ends, joined.starts)
+    words = Strings(joined.characters, word_starts, word_ends)
+    return Tokens(offsets, numbers, starts, ends, joins, has_letters, words, lettered.take(firsts))
 
 
 def _kind(character: str) -> int:
@@ -84,6 +84,21 @@ def _unseen(characters: Array, kinds: Array) -> Array:
             found[count] = character
             count += 1
     return found[:count]
+
+
+@kernel
+def _in_all_texts(
+    tokens: Array, offsets: Array, starts: Array, ends: Array, text_starts: Array
+) -> tuple[Array, Array]:
+    """Where some tokens, which must ascend, start and end among the characters of all the texts."""
+    all_starts, all_ends = np.empty(len(tokens), np.uint32), np.empty(len(tokens), np.uint32)
+    text = 0
+    for n, token in enumerate(tokens):
+        while offsets[text + 1] <= token:
+            text += 1
+        all_starts[n] = text_starts[text] + starts[token]
+        all_ends[n] = text_starts[text] + ends[token]
+    return all_starts, all_ends
 
 
 @kernel

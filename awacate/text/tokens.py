@@ -49,6 +49,10 @@ class Tokens:
             offsets, numbers, starts, ends, joined, has_letters, self.words.take(kept), lettered
         )
 
+    def opening_spans(self, words: int) -> Array:
+        """For `select`: each text's first words. In a script without spaces, two make one."""
+        return _opening_spans(self.offsets, self.ends, self.joined, 2 * words)
+
     def to_arrays(self) -> list[Array]:
         """Compact copies, which do not keep the texts' characters alive."""
         words = self.words.packed()
@@ -60,6 +64,19 @@ class Tokens:
         offsets, numbers, starts, ends, joined, has_letters, *words, lettered = arrays
         words[0].flags.writeable = False  # Kernels compile for one type.
         return cls(offsets, numbers, starts, ends, joined, has_letters, Strings(*words), lettered)
+
+
+@kernel
+def _opening_spans(offsets: Array, ends: Array, joined: Array, half_words: int) -> Array:
+    spans = np.zeros((len(offsets) - 1, 1, 2), np.int64)
+    for text in range(len(spans)):
+        taken = 0
+        for token in range(offsets[text], offsets[text + 1]):
+            spans[text, 0, 1] = ends[token]
+            taken += 1 if joined[token] else 2
+            if taken >= half_words:
+                break
+    return spans
 
 
 @kernel

@@ -55,7 +55,7 @@ class Tally:
             self._documents = self._documents[kept]
         numbers = self._table.add(keys[documents > 0])
         self._documents = np.pad(self._documents, (0, self._table.size - len(self._documents)))
-        self._documents[numbers] += documents[documents > 0]
+        self._documents[numbers] += documents[documents > 0].astype(np.uint32)
 
     def vocabulary(self) -> Vocabulary:
         kept = commonest(self._documents, self._min_documents, self._most_terms)

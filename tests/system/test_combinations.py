@@ -52,9 +52,15 @@ def name(case):
 
 @pytest.mark.parametrize("case", CASES, ids=name)
 def test_a_combination_learns_and_reloads(case, news, multi_news, tmp_path):
+    unseen = news[::4]
     corpus = multi_news if case["labels"] == "multi" else news
+    corpus = [d for d in corpus if not any(other.text in d.text for other in unseen)]
     model = awacate.CategorisationSystem(**case).train(corpus)
-    assert awacate.evaluate(model, corpus).micro_f1 > 0.45  # Chance is under 0.25.
+    best = model.scores(unseen).argmax(axis=1)
+    right = [(model.labels[n],) == d.labels for n, d in zip(best, unseen, strict=True)]
+    # Chance is a sixth. Two of the methods need more documents than these to do well.
+    is_weak = "kernel-svm" in name(case) or "chi2" in name(case)
+    assert sum(right) / len(right) > (0.3 if is_weak else 0.6)
     model.save(tmp_path / "model")
     texts = [*news[:5], ""]
     assert awacate.load(tmp_path / "model").classify(texts) == model.classify(texts)

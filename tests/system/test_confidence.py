@@ -41,7 +41,7 @@ def test_any_learner_keeps_its_promise_in_each_language(learner):
 
 
 def test_held_out_documents_reach_no_stage():
-    """With labels drawn at random, only a leak could make the rehearsal look good."""
+    """With labels drawn at random, only a leak could make the held-out scores look good."""
     rng = np.random.default_rng(0)
     texts = [" ".join(f"w{n}" for n in rng.integers(4000, size=50)) for _ in range(400)]
     model = calibrated("selector=chi2").train(texts * 2, list(rng.choice(["a", "b"], 400)) * 2)
@@ -60,7 +60,7 @@ def test_where_there_are_dates_the_newest_are_held_out():
         for n, d in enumerate([*old, *new[:50], *noisy(50, 2, clarity=0.9)])
     ]
     expected = awacate.estimate(calibrated().train(dated))
-    # The Basque ones are all new, so the rehearsal knows none of their words.
+    # The Basque ones are all new, so the model of the older ones knows none of their words.
     assert {code: part.documents for code, part in expected.by_language().items()} == {"es": 50}
 
 
@@ -108,7 +108,7 @@ TEXT = "Hoy el EQUIPO marcó dos goles; el equipo, 球队赢, bajo la lluvia"
 )
 def test_for_a_linear_model_the_words_add_up_to_the_score(news, multi_news, settings, many):
     model = CategorisationSystem(**settings).train(
-        [*(multi_news if many else news), Document("球队赢", ("sport",))]
+        [*(multi_news if many else news), Document("球队赢", ("sport",), language="es")]
     )
     document = Document(TEXT, language="es")
     (one, *_), (other, *_) = (
@@ -116,13 +116,17 @@ def test_for_a_linear_model_the_words_add_up_to_the_score(news, multi_news, sett
         for p in model.classify([document, Document("equipo goles", language="es")], explain=True)
     )
     assert (one.method, one.label, other.label) == ("linear", "sport", "sport")
-    assert one.base + sum(reason.weight for reason in one.words) == pytest.approx(one.score)
+    raw = model.raw_scores([document], ["es"])[0]
+    is_relative = not many and "learner" in settings
+    expected = raw[model.labels.index("sport")] - is_relative * raw.mean()
+    total = one.base + sum(reason.weight for reason in one.words)
+    assert (total, one.score) == pytest.approx((expected, expected), abs=1e-3)
     if not (many and "rocchio" in settings.values()):  # Its cutoff moves with the text.
         assert one.base == pytest.approx(other.base, abs=1e-3)  # So it is the bias, and no more.
     by_word = {reason.word: reason for reason in one.words}
     assert [TEXT[start:end] for start, end in by_word["EQUIPO"].positions] == ["EQUIPO", "equipo"]
-    assert by_word["EQUIPO"].weight > 0 > by_word["lluvia"].weight or many
-    assert "球" in by_word or "topology" in settings
+    assert by_word["EQUIPO"].weight > max(0, 5 * by_word["lluvia"].weight)
+    assert [TEXT[start:end] for start, end in by_word["球"].positions] == ["球"]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +197,7 @@ def test_a_baseline_stops_a_worse_model_or_one_that_lost_labels(
 
 
 @pytest.mark.parametrize("new", [60, 130])
-def test_a_new_section_does_not_spoil_a_dated_rehearsal(new):
+def test_a_new_section_does_not_spoil_a_holdout_by_date(new):
     documents = noisy(600, 0, clarity=0.8)
     for number in range(new):
         documents.insert(len(documents) - number % 40, Document(f"fresh words {number}", ("new",)))
@@ -206,3 +210,35 @@ def test_only_the_start_of_a_huge_text_is_explained(model):
     (found,) = model.classify(["goles " * 20_000 + "equipo"], explain=True)
     assert [reason.word for reason in found.explanations[0].words][:1] == ["goles"]
     assert max(end for r in found.explanations[0].words for _, end in r.positions) <= 100_000
+
+
+def test_a_languages_own_blend_gets_its_shares():
+    blend = {"use": "blend", "members": [SVM(c=1e-4), "naive-bayes"]}
+    own = {"topology": "per-language", "language": {"eu": {"learner": blend}}}
+    model = CategorisationSystem.from_config("fast", own).train(noisy(300, 0) + noisy(300, 1, "eu"))
+    assert model.config["language"]["eu"]["learner"]["shares"][1] >= 0.2
+    assert model.config["learner"]["use"] == "svm"
+
+
+def test_classify_and_evaluate_file_the_same_share_with_25_labels_a_document():
+    labels = [[f"{topic} {n}" for n in range(25)] for topic in "ab"] * 50
+    texts = [f"{own[0][0] * 4} w{number}" for number, own in enumerate(labels)]
+    model = calibrated().train(texts, labels)
+    filed = np.mean([not found.review for found in model.classify(texts, min_precision=0.9)])
+    assert awacate.evaluate(model, texts, labels).coverage(0.9)["filed"] == filed > 0.9
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (["decision.rare_above=0.01"], ("rare_above", "labels=multi")),
+        (["learner=rocchio", "learner.threshold=0.5"], ("threshold", "labels=multi")),
+        (["learner=kernel-svm", "learner.offset=1"], ("offset", "kernel=sigmoid")),
+        (["classifier={use='rules', rules={sport=['gol']}}", "learner=knn"], ("learner", "rules")),
+    ],
+)
+def test_a_setting_with_no_effect_says_so(changes, words, news, told):
+    calibrated().train(news)
+    assert not told.mention("no effect")
+    calibrated(*changes).train(news)
+    assert told.mention("no effect", *words)

@@ -106,3 +106,12 @@ def test_a_language_table_reaches_nested_options():
 def test_an_option_in_the_wrong_place_gets_directions(change, message):
     with pytest.raises(ConfigError, match=message):
         from_config("default", change)
+
+
+def test_a_union_can_be_given_other_parts_or_one_more():
+    def processor(change):
+        return CategorisationSystem.from_config("default", change).settings.stages.processor
+
+    assert processor("processor.parts=['words', 'fields']").scales == ()
+    longer = processor("processor.parts.5={use='fields', names=['desk']}")
+    assert (len(longer.parts), longer.parts[5].names, len(longer.scales)) == (6, ("desk",), 5)

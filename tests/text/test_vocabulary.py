@@ -45,4 +45,4 @@ def test_a_tally_keeps_a_common_term_through_a_flood_of_rare_ones():
     for batch in range(200):
         tally.add(keys("common", *(f"{batch}-{n}" for n in range(50))), np.ones(51, int))
     assert tally.vocabulary().keys[0] == keys("common")[0]
-    assert len(tally._keys) < 1000
+    assert tally._table.size < 1000

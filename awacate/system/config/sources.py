@@ -18,6 +18,8 @@ ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 _PRESETS = Path(__file__).with_name("presets")
 _DEFAULT = _PRESETS / "default.toml"
+_FACTORS = ("parts", "scales"), ("members", "shares"), ("members", "scales")
+"""Lists that have a factor for each item of another, and are not inherited if that is resized."""
 
 
 def preset_names() -> list[str]:
@@ -60,14 +62,19 @@ def overlay(base: Any, changes: Any) -> Any:
     if isinstance(base, Component):
         base = {"use": type(base)} | {name: getattr(base, name) for name in options_of(type(base))}
     if isinstance(base, list | tuple) and changes and all(map(str.isdecimal, changes)):
-        if (highest := max(map(int, changes))) >= len(base):
+        if (highest := max(map(int, changes))) > len(base):
             raise ConfigError(f"a list of {len(base)} has no item {highest}. Count from 0.")
-        items = enumerate(base)
+        items = enumerate([*base, None] if highest == len(base) else base)
         return [overlay(item, changes[str(n)]) if str(n) in changes else item for n, item in items]
     if not isinstance(base, Mapping) or (
         "use" in changes and not _same(base.get("use"), changes["use"])
     ):
         return dict(changes)
+    for name, factors in _FACTORS:
+        if isinstance(new := changes.get(name), list | tuple) and len(new) != len(
+            base.get(name, ())
+        ):
+            base = {key: value for key, value in base.items() if key != factors}
     return {**base, **{key: overlay(base.get(key), value) for key, value in changes.items()}}
 
 

@@ -44,11 +44,14 @@ class Labeller:
         else:
             chosen = np.zeros(scores.shape, bool)
             chosen[documents, best] = True
-        return np.asarray(chosen & np.isfinite(scores))
+        chosen &= scores > -np.inf
+        return chosen
 
 
 def confidence(scores: Array, chosen: Array) -> Array:
     """The score of each document's weakest label. With no label, 1 less its best score."""
-    weakest = np.where(chosen, scores, np.inf).min(axis=1)
-    best = scores.max(axis=1)
-    return np.where(np.isfinite(weakest), weakest, np.where(np.isfinite(best), 1 - best, -np.inf))
+    weakest = np.minimum.reduce(scores, axis=1, where=chosen, initial=np.inf)
+    if np.count_nonzero(weakest == np.inf):
+        best = scores.max(axis=1)
+        weakest = np.where(weakest < np.inf, weakest, np.where(best > -np.inf, 1 - best, best))
+    return np.asarray(weakest)

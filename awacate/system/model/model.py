@@ -237,8 +237,10 @@ class Model:
             )
         ]
         rows, labels = chosen.nonzero()
-        order = np.argsort(-scores[chosen], kind="stable")
-        for row, label in zip(rows[order].tolist(), labels[order].tolist(), strict=True):
+        if self.multi_label:
+            order = np.argsort(-scores[chosen], kind="stable")
+            rows, labels = rows[order], labels[order]
+        for row, label in zip(rows.tolist(), labels.tolist(), strict=True):
             predictions[row].labels.append(names[label])
         if self.state.fields:
             for document, prediction in zip(documents, predictions, strict=True):
@@ -273,7 +275,7 @@ class Model:
 def _best(scores: Array, top: int) -> Array:
     """The columns of each row's `top` scores, best first. The commoner label wins a tie."""
     if scores.shape[1] <= 8 * top:
-        return np.argsort(-scores, axis=1, kind="stable")[:, :top]
+        return (-scores).argsort(axis=1, kind="stable")[:, :top]
     some = np.sort(np.argpartition(-scores, top, axis=1)[:, :top], axis=1)
     order = np.argsort(-np.take_along_axis(scores, some, axis=1), axis=1, kind="stable")
     return np.take_along_axis(some, order, axis=1)

@@ -68,4 +68,8 @@ def _threshold(
     cautious = expected - caution * np.sqrt(precision * (1 - precision) / filed)
     # A precision of 95% cannot be shown by fewer than 20 labels, and so on.
     holds = np.flatnonzero((cautious >= precision) & (filed >= 1 / (1 - precision)))
-    return float(confidence[order[holds[-1]]]) if len(holds) else np.inf
+    if not len(holds):
+        return np.inf
+    least = float(confidence[order[holds[-1]]])
+    # If even the least sure could be filed, so can one whose own probability is enough.
+    return min(least, precision) if holds[-1] == len(order) - 1 else least

@@ -2,6 +2,7 @@ import json
 import os
 import re
 from importlib.util import find_spec
+from string import ascii_lowercase
 
 import pytest
 
@@ -18,8 +19,28 @@ pytestmark = [
 ]
 
 
-def test_embeddings_keep_to_the_interface():
-    check_processor(build("processor", "embeddings"))
+def test_embeddings_keep_to_the_interface(tmp_path):
+    """On a tiny model with random weights, as the check loads it a dozen times."""
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        *ascii_lowercase,
+        *(f"##{c}" for c in ascii_lowercase),
+    ]
+    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
+    sizes = {
+        "hidden_size": 8,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 1,
+        "intermediate_size": 8,
+    }
+    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(tmp_path)
+    BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
+    check_processor(build("processor", {"use": "embeddings", "model": str(tmp_path)}))
 
 
 def test_a_language_with_no_training_documents_is_served(news, tmp_path):
