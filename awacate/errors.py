@@ -38,10 +38,11 @@ def suggest(wrong: object, choices: Iterable[str]) -> str:
     return f"{guess}Choose from: {', '.join(valid)}."
 
 
-def few(items: Iterable[object], most: int = 5) -> str:
-    """List the first few items and count the rest."""
+def few(items: Iterable[object], most: int = 5, total: int = 0) -> str:
+    """List the first few items and count the rest, or the rest of a `total`."""
     listed = [repr(item) for item in items]
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    more = max(total, len(listed)) - most
+    rest = f" and {more:,} more" if more > 0 else ""
     return ", ".join(listed[:most]) + rest
 
 

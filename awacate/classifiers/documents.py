@@ -83,6 +83,11 @@ class Documents(Sequence[Document]):
         return self._corpus.multi_label
 
     @property
+    def texts(self) -> TokenisedTexts:
+        """Those of the whole corpus, by `rows`."""
+        return self._corpus.texts
+
+    @property
     def languages(self) -> list[str]:
         return [self._corpus.languages[row] for row in self.rows.tolist()]
 

@@ -25,10 +25,18 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--min-precision",
-    type=float,
-    metavar="P",
-    help="Label only documents for which this precision, such as 0.95, is expected.",
+    multiple=True,
+    metavar="[LABEL=]P",
+    help="Label only documents for which this precision, such as 0.95, is expected: of all labels "
+    "together, of one label, or with '*=P' of each.",
 )
+@click.option(
+    "--min-recall",
+    multiple=True,
+    metavar="LABEL=R",
+    help="File no more than 1 - R of this label's documents elsewhere.",
+)
+@click.option("--exclude", multiple=True, metavar="LABEL", help="Leave this label to a person.")
 @click.option("--explain", is_flag=True, help="Give the words that counted for and against.")
 @resource_options
 @reading_options
@@ -38,7 +46,9 @@ def classify(
     texts: tuple[str, ...],
     output_format: str,
     top: int | None,
-    min_precision: float | None,
+    min_precision: tuple[str, ...],
+    min_recall: tuple[str, ...],
+    exclude: tuple[str, ...],
     explain: bool,
     **reading: Any,
 ) -> None:
@@ -47,16 +57,21 @@ def classify(
     INPUT is a file or a folder. `-` is standard input, with one text a line.
     """
     from awacate import load
+    from awacate.system.model.policy import Policy
 
     from .results import writing
 
     streams = _streams(inputs, texts, reading)
+    precisions, recalls = _shares("precision", min_precision), _shares("recall", min_recall)
+    if "" in recalls:
+        raise click.UsageError("--min-recall needs a label, as in --min-recall sport=0.95.")
+    policy = Policy(precisions.pop("", None), precisions, recalls, exclude)
     model = load(model_file)
     top = (1 if output_format == "table" else 5) if top is None else top
     with writing(output_format, "Classifying") as write:
         for chunks in streams:
             for documents, predictions in model.stream(
-                chunks, top=top, min_precision=min_precision, explain=explain
+                chunks, top=top, policy=policy or None, explain=explain
             ):
                 write(documents, [prediction.to_dict() for prediction in predictions])
 
@@ -88,6 +103,16 @@ def identify(
         for documents in (chunk for chunks in streams for chunk in chunks):
             found = zip(documents, identify_all(documents), strict=True)
             write(documents, [{"id": document.id, "language": code} for document, code in found])
+
+
+def _shares(measure: str, values: Sequence[str]) -> dict[str, float]:
+    """By label, which is empty for a bare number."""
+    try:
+        return {label: float(share) for label, _, share in (v.rpartition("=") for v in values)}
+    except ValueError:
+        raise click.UsageError(
+            f"--min-{measure} takes a number such as 0.95, after any LABEL=."
+        ) from None
 
 
 def _streams(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +32,7 @@ _WIDEST_MATRIX = 25
     "--baseline",
     type=Path,
     metavar="OLD_MODEL",
-    help="Exit 1 if the model is significantly worse than this one, or has lost labels.",
+    help="Exit 1 if the model is worse than this one, loses labels, or files wrongly or far less.",
 )
 @json_option
 @report_option
@@ -69,6 +70,7 @@ def evaluate(
             confusion and _confusion(evaluation),
             by_category(evaluation, beta),
             by_language(evaluation),
+            _by_period(evaluation),
             evaluation.is_calibrated and _coverage(evaluation),
             headline(evaluation),
             check and _verdict(check),
@@ -79,22 +81,38 @@ def evaluate(
 
 
 def _coverage(evaluation: Evaluation) -> str:
+    """By language, and then by label."""
     from awacate.evaluation.measures import LEVELS
 
-    rows = [
-        [
-            name,
-            *(
-                percent(share) if share is not None else "-"
-                for level in LEVELS
-                for share in part.coverage(level).values()
-            ),
+    def cells(levels: Iterable[dict[str, float | None]]) -> list[str]:
+        return [
+            "-" if share is None else percent(share) for own in levels for share in own.values()
         ]
-        for name, part in {"all": evaluation, **evaluation.by_language()}.items()
-    ]
+
+    parts = {"all": evaluation, **evaluation.by_language()}
+    by_language = [[name, *cells(map(part.coverage, LEVELS))] for name, part in parts.items()]
+    levels = list(map(evaluation.coverage_by_label, LEVELS))
+    by_label = [[label, *cells(own[label] for own in levels)] for label in evaluation.categories]
     header = [name for level in LEVELS for name in (f"filed at {level:.0%}", "precision")]
-    error = f"Expected calibration error: {evaluation.calibration_error:.3f}."
-    return f"{table(rows, ['--min-precision', *header])}\n{error}"
+    return (
+        ""
+        f"{table(by_label, ['category', *header])}\n\n{table(by_language, ['--min-precision', *header])}\nExpected "
+        f"calibration error: {evaluation.calibration_error:.3f}."
+    )
+
+
+def _by_period(evaluation: Evaluation) -> str:
+    rows = [
+        [period, part.documents, *map(percent, (part.accuracy, part.micro_f1))]
+        + [
+            "-" if n is None else percent(n)
+            for n in part.coverage(0.95).values()
+            if part.is_calibrated
+        ]
+        for period, part in evaluation.by_period().items()
+    ]
+    header = ["period", "documents", "accuracy", "micro F1", "filed at 95%", "precision"]
+    return table(rows, header[: len(rows[0])]) if len(rows) > 1 else ""
 
 
 def _verdict(check: Regression) -> str:
@@ -103,6 +121,7 @@ def _verdict(check: Regression) -> str:
     return printable(
         f"{'Passed' if check.passed else 'Failed'}: {gap} than the baseline's micro F1 of "
         f"{percent(check.old.micro_f1)} (p = {check.p_value:.3f}).{lost}"
+        + "".join(f" {problem}" for problem in check.filing_problems)
     )
 
 
@@ -145,13 +164,21 @@ def by_language(evaluation: Evaluation) -> str:
 
 
 def headline(evaluation: Evaluation) -> str:
-    seen = evaluation.seen_in_training
+    seen, near, new = (
+        evaluation.seen_in_training,
+        evaluation.near_copies,
+        evaluation.without_near_copies(),
+    )
+    copies = (
+        f"\n{seen:,} of them were also in the training corpus, and {near - seen:,} more are "
+        "near-copies of training documents, which flatters these."
+    ) * bool(near)
+    if new:
+        copies += (
+            f" Without them: accuracy {percent(new.accuracy)}, micro F1 {percent(new.micro_f1)}."
+        )
     return (
         f"{counted(evaluation.documents, 'document')}: accuracy {percent(evaluation.accuracy)}, "
         f"micro F1 {percent(evaluation.micro_f1)}, macro F1 {percent(evaluation.macro_f1)} "
         f"(over the {counted(len(evaluation.categories), 'label')} that occur or are predicted)."
-    ) + (
-        f"\n{seen:,} of them were also in the training corpus, which flatters these."
-        if seen
-        else ""
-    )
+    ) + copies

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from awacate.errors import counted, few
+from awacate.errors import counted
 
 from .options import json_option, label_map_option, reading_options, resource_options
 from .terminal import percent, printable, shortened, table
@@ -43,21 +43,23 @@ def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: 
 
 def outlook(model: Any) -> list[str]:
     """How good a model is likely to be, and what its scores mean."""
-    from awacate import estimate
+    from awacate.evaluation.estimate import estimate, margin
 
     held_out, expected = model.state.held_out, estimate(model)
     if not held_out or not expected:
         if model.state.labeller.rescales:
-            return ["The corpus is too small to calibrate the scores, or to estimate the accuracy."]
+            return [
+                "The corpus is too small to calibrate the scores, or to estimate the accuracy. "
+                "Only ordinary documents that people have labelled count."
+            ]
         kind = "uncalibrated probabilities" if model.gives_probabilities else "not probabilities"
         return [f"Its scores are {kind}. --set decision.use=calibrated gives sound ones."]
     which = "the newest" if held_out.by_date else "held-out"
-    margin = 1.96 * (expected.accuracy * (1 - expected.accuracy) / expected.documents) ** 0.5
     filed = expected.coverage(0.95)["filed"]
     return [
-        f"Expect an accuracy of {percent(expected.accuracy)} ± {percent(margin)}, micro F1 "
-        f"{percent(expected.micro_f1)} and macro F1 {percent(expected.macro_f1)}, going by {which} "
-        f"training documents ({expected.documents:,}).",
+        f"Expect an accuracy of {percent(expected.accuracy)} ± {percent(margin(model, expected))}, micro "
+        f"F1 {percent(expected.micro_f1)} and macro F1 {percent(expected.macro_f1)}, going by "
+        f"{which} training documents ({expected.documents:,}).",
         f"With --min-precision 0.95, about {filed:.0%} would be filed without review."
         if filed
         else "The corpus is too small, or too hard, to promise a precision of 95%.",
@@ -115,6 +117,8 @@ def describe_source(part: dict[str, Any]) -> str:
 
 
 def _corpus(found: dict[str, Any]) -> str:
+    from awacate.inspection.corpus import Finding
+
     def shares(sizes: dict[str, int], heading: str) -> str:
         rows = [[name, size, percent(size / found["documents"])] for name, size in sizes.items()]
         rest = f"\nand {len(rows) - _MOST_ROWS:,} more" if len(rows) > _MOST_ROWS else ""
@@ -127,9 +131,7 @@ def _corpus(found: dict[str, Any]) -> str:
         "Characters: {least:,} at least, {median:,} in the median, {most:,} at most."
     ).format(**found["characters"])
     sources = "\n".join(printable(describe_source(part)) for part in found["sources"])
-    attention = [
-        printable(f"- {f['message']}: {few(f['examples'], 3)}.") for f in found["findings"]
-    ]
+    attention = [printable(f"- {Finding(**f)}") for f in found["findings"]]
     return "\n\n".join(
         [
             f"{sources}\n{summary}",

@@ -42,6 +42,11 @@ def reading_options(command: F) -> F:
             type=click.Choice(["train", "test", "all"]),
             help="The part of a corpus that has its own split, as Reuters-21578 has.",
         ),
+        click.option(
+            "--labelled-by",
+            type=click.Choice(["model", "review", "person"], case_sensitive=False),
+            help="Who gave all the labels. Only a person's, on ordinary documents, are tested on.",
+        ),
         click.option("--encoding", metavar="NAME", help="The encoding, if it is misread."),
     ]
     for option in reversed(options):

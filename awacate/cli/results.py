@@ -11,6 +11,7 @@ import msgspec
 from awacate.components import hooks
 from awacate.corpus import Document
 from awacate.corpus.records.fields import usual_role
+from awacate.corpus.records.returned import MODELS_ANSWER, label_cell
 from awacate.errors import few
 
 from .spreadsheet import csv_lines
@@ -50,7 +51,8 @@ def _write_table(documents: Sequence[Document], records: list[Record]) -> None:
     names = [
         name
         for name in rows[0]
-        if name == "labels" or (name != "review" and any(row[name] for row in rows))
+        if name == "labels"
+        or (name not in ("review", MODELS_ANSWER) and any(row[name] for row in rows))
     ]
     click.echo(table([[row[name] for name in names] for row in rows], names))
 
@@ -102,7 +104,7 @@ def _cells(record: Record) -> Record:
     notes = {"review": record.get("review"), "language not learnt": "language_learnt" in record}
     notes |= {f"no {name}": True for name in record.get("missing_fields", ())}
     cells |= {
-        "labels": "; ".join(record["labels"]),
+        "labels": label_cell(record["labels"]),
         "score": scores[0][1] if scores else "",
         "language": record["language"],
         "note": ", ".join(note for note, holds in notes.items() if holds),
@@ -110,7 +112,8 @@ def _cells(record: Record) -> Record:
         "runners_up": "; ".join(map(" ".join, scores[bool(record["labels"]) :])),
     }
     if "review" in record:
-        cells["review"] = str(record["review"]).lower()
+        cells |= {"review": str(record["review"]).lower(), "reason": record.get("reason", "")}
+    cells[MODELS_ANSWER] = cells["labels"]
     return cells | (_reasons(record["explanations"][:1]) if "explanations" in record else {})
 
 

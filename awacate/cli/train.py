@@ -1,5 +1,6 @@
 """`awacate train`."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 from awacate.errors import AwacateError, counted
 
 from .inspect import describe_source, outlook
-from .options import label_map_option, reading_options, resource_options, set_option
+from .options import json_option, label_map_option, reading_options, resource_options, set_option
 from .terminal import tell
 
 _DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".toml")
@@ -23,11 +24,17 @@ _DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".
     "--config", default="default", metavar="PRESET|FILE.toml", help="[default: the preset default]"
 )
 @set_option
+@json_option
 @label_map_option
 @resource_options
 @reading_options
 def train(
-    corpora: tuple[str, ...], output: Path, config: str, changes: tuple[str, ...], **reading: Any
+    corpora: tuple[str, ...],
+    output: Path,
+    config: str,
+    changes: tuple[str, ...],
+    as_json: bool,
+    **reading: Any,
 ) -> None:
     """Learn from labelled documents, and write a model.
 
@@ -44,6 +51,7 @@ def train(
     from awacate.classifiers.ensemble import Ensemble
     from awacate.components import hooks
     from awacate.inspection.corpus import findings
+    from awacate.inspection.model import describe_model
     from awacate.runtime.files import check_writable
 
     check_writable(output, [*corpora, config, str(reading["label_map"])])
@@ -70,3 +78,5 @@ def train(
     for line in outlook(model):
         tell(line)
     tell(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")
+    if as_json:
+        click.echo(json.dumps(describe_model(model), indent=2, ensure_ascii=False))

@@ -7,9 +7,10 @@ import re
 
 _KEYWORD = re.compile(
     r"`((?:text|label|id|language|date|group)_field|input_format|label_separator|label_map|record"
-    r"|sheet|split|encoding|temp_dir|min_precision|top)=([^`]*)`"
+    r"|sheet|split|encoding|temp_dir|min_precision|min_recall|labelled_by|top)=([^`]*)`"
 )
 _CALLS = {
+    "`label_precision=`": "--min-precision",
     "`using_memory()`": "--memory",
     "`Model.save()`": "`awacate train -o`",
     "`CategorisationSystem.config`": "`awacate config`",

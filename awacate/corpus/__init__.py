@@ -1,5 +1,6 @@
 """Documents, and the readers that get them out of files, folders, pipes and Python objects."""
 
+from .corrections import with_corrections
 from .document import UNDETERMINED, Document
 from .io.source import Source
 from .label_map import label_map_of, relabelled
@@ -26,4 +27,5 @@ __all__ = [
     "read_corpus",
     "relabelled",
     "stream_documents",
+    "with_corrections",
 ]

@@ -20,6 +20,8 @@ class History:
     """The map that its labels have been through."""
     hooks: Mapping[str, bool] = attrs.Factory(dict)
     """The plugins whose `awacate_documents_read` has seen it, and whether each changed it."""
+    source: int = 0
+    """Which of several corpora, read together, it came from."""
 
 
 _NO_HISTORY = History()
@@ -41,6 +43,9 @@ class Document:
     `labels` is `None` when nobody has labelled the document, and `()` when it is known to belong
     under no category. No split parts the documents of one `group`. `fields` is the record that
     the document was read from.
+
+    `labelled_by` is `model` for a machine's answer, and `review` for a person's on a document that
+    was chosen for being hard or wrong. Both are learnt from, but neither is ever a test.
     """
 
     text: str
@@ -51,6 +56,7 @@ class Document:
     date: datetime | None = None
     group: str | None = None
     fields: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
+    labelled_by: str | None = None
     history: History = attrs.field(default=_NO_HISTORY, eq=False, repr=False)
 
     def values(self, field: str) -> list[str]:

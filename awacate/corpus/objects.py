@@ -17,6 +17,7 @@ from .options import ReadOptions
 from .readers.base import Record
 from .records.dates import to_date
 from .records.maker import DocumentMaker
+from .records.returned import to_labeller
 from .records.values import is_missing, to_labels, to_language, to_text, to_title
 
 _NO_OPTIONS = ReadOptions()
@@ -87,6 +88,7 @@ def _is_sound(document: Document) -> bool:
             and document.id is not None
             and (document.title is None or type(document.title) is str)
             and (document.date is None or document.date.tzinfo is not None)
+            and document.labelled_by in (None, "model", "review")
             and _is_normal(document.labels, document.language)
         )
     except (AttributeError, TypeError, ValueError):
@@ -108,6 +110,7 @@ def _checked_copy(document: Document, number: int) -> Document:
             title=to_title(document.title),
             language=to_language(document.language),
             date=to_date(document.date),
+            labelled_by=to_labeller(document.labelled_by),
         )
     except ValueError as error:
         raise CorpusError(f"item {number}: {error}") from None

@@ -35,10 +35,16 @@ class ReadOptions:
     sheet: str | None = None
     split: str | None = None
     """Of a corpus that has its own split: `train`, `test` or `all`."""
+    labelled_by: str | None = None
+    """Who gave all the labels, whatever the records say: `model`, `review` or `person`."""
 
     def __attrs_post_init__(self) -> None:
         if self.label_separator == "":
             raise CorpusError("`label_separator=` is empty. Give what parts the labels, as in ';'.")
+        if self.labelled_by not in (None, "model", "review", "person"):
+            raise CorpusError(
+                f"`labelled_by=` must be model, review or person, not {self.labelled_by!r}."
+            )
         if self.split not in (None, "train", "test", "all"):
             raise CorpusError(f"`split=` must be train, test or all, not {self.split!r}.")
         try:

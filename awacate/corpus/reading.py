@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import cache
 from operator import itemgetter, length_hint
 from os import PathLike
 from typing import Any
@@ -24,6 +25,7 @@ from .options import ReadOptions
 from .readers.base import Record
 from .readers.formats import reader_for
 from .records.maker import DocumentMaker, as_dicts
+from .records.returned import to_labeller
 from .records.values import label_key
 from .stored import StoredDocument
 
@@ -61,13 +63,13 @@ def read_corpus(
     label_map = None if label_map is None else read_label_map(label_map)
     paths = [given for given in sources if not _holds_documents(given)]
     opened = iter(_sources(paths, reading, labelled))
-    spill = None
+    spill, is_changed = None, label_map is not None or reading.labelled_by or len(sources) > 1
     with _collector_paused(), using_memory():
         for given in sources:
             before = len(corpus)
             if _holds_documents(given):
                 found = as_documents(given, options=reading)
-                corpus += found if label_map is None else map(copy, found)
+                corpus += map(copy, found) if is_changed else found
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
@@ -87,6 +89,7 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
+    _mark(corpus, reading.labelled_by)
     if label_map is not None:
         known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
         if unused := [old for old in label_map if old not in known]:
@@ -139,6 +142,17 @@ def documents_of(
                 {"record": [source.record]} if source.record else {}
             )
         yield documents
+
+
+def _mark(corpus: Corpus, labelled_by: str | None) -> None:
+    """Note which source each later document came from, and who gave the labels."""
+    start, history = 0, cache(lambda old, source: attrs.evolve(old, source=source))
+    for source, part in enumerate(corpus.parts):
+        for document in corpus[start : start + part.documents] if source else ():
+            document.history = history(document.history, source)
+        start += part.documents
+    for document in corpus if labelled_by else ():
+        document.labelled_by = to_labeller(labelled_by)
 
 
 def _next(coming: Iterator[list[Document]]) -> list[Document]:

@@ -24,7 +24,7 @@ from awacate.system.splitting.groups import Groups
 from awacate.system.system import CategorisationSystem
 from awacate.system.training.labels import is_multi_label
 
-from .evaluate import with_labels
+from .evaluate import fair_sample, with_labels
 from .learning_curve import smaller_splits
 from .ranking import Comparison, Row
 from .significance import p_value
@@ -66,7 +66,11 @@ def compare(
         assert isinstance(evaluator, Evaluator)
         splits = evaluator.splits(corpus, default_rng(seed))
     else:
-        size, corpus, evaluator = len(corpus), corpus + with_labels(tested, multi_label), None
+        size, corpus, evaluator = (
+            len(corpus),
+            corpus + fair_sample(with_labels(tested, multi_label)),
+            None,
+        )
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
     groups = Groups.of(corpus).of_document
     smaller = smaller_splits(corpus, splits, groups, default_rng(seed)) if learning_curve else []

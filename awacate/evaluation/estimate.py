@@ -4,9 +4,22 @@ import numpy as np
 
 from awacate.matrices import Matrix
 from awacate.system.model.model import Model
+from awacate.system.model.prediction import Prediction
+from awacate.system.model.selective import NOT_LEARNT
 
 from .evaluate import filed_at
 from .measures import Evaluation, Outcome
+
+
+def margin(model: Model, expected: Evaluation) -> float:
+    """Half the width of the 95% interval of the estimated accuracy.
+
+    Documents of one group err together, so each group is one draw (a cluster-robust variance).
+    """
+    size, groups = expected.documents, model.state.held_out and model.state.held_out.groups
+    errors = np.array([outcome.is_right for outcome in expected.outcomes]) - expected.accuracy
+    squares = ((errors if groups is None else np.bincount(groups, errors)) ** 2).sum()
+    return float(1.96 * np.sqrt(squares + 1) / size)  # One more error, in case there were none.
 
 
 def estimate(model: Model) -> Evaluation | None:
@@ -22,9 +35,9 @@ def estimate(model: Model) -> Evaluation | None:
     rows = zip(
         names(held.true), names(held.given), held.languages, held.confidence.tolist(), strict=True
     )
-    return Evaluation(
-        [
-            Outcome(None, true, given, {}, code, sure, levels(sure, code))
-            for true, given, code, sure in rows
-        ]
-    )
+    outcomes = []
+    for true, given, code, sure in rows:
+        doubt = None if model.has_learnt(code) else NOT_LEARNT
+        found = Prediction(None, list(given), {}, code, confidence=sure, doubt=doubt)
+        outcomes.append(Outcome(None, true, given, {}, code, sure, levels(found)))
+    return Evaluation(outcomes)

@@ -1,23 +1,27 @@
 """Tests a model on labelled documents, or a system on splits of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
-import numpy as np
 from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.options import build
-from awacate.corpus import Contents, Document, as_documents, label_key, relabelled
+from awacate.corpus import Document, as_documents, label_key, relabelled, with_corrections
 from awacate.errors import CorpusError, counted, few
+from awacate.runtime.memory import budget
 from awacate.system.model.model import Model
+from awacate.system.model.policy import Policy
+from awacate.system.model.prediction import Prediction
 from awacate.system.preprocessing import preprocess
+from awacate.system.splitting.copies import Copies
 from awacate.system.system import CategorisationSystem
 from awacate.system.training.labels import has_answer
-from awacate.text.fingerprints import fingerprints
 
 from .measures import LEVELS, Evaluation, Outcome
 
+_BYTES_OF_AN_OUTCOME = 1500
 SCORES_KEPT = 20
 """Of each document, so that thousands of labels never make a dense table."""
 
@@ -27,7 +31,9 @@ def evaluate(
 ) -> Evaluation:
     """Compare the model's labels with the documents' own. Every labelled document counts."""
     tested = to_test(model, documents, labels)
-    seen = int(np.isin(fingerprints(Contents(tested)), model.state.fingerprints).sum())
+    budget().require(_BYTES_OF_AN_OUTCOME * len(tested), "evaluating so many documents")
+    known = model.state.fingerprints, model.state.sketches
+    seen, near_copies = Copies.of(tested, passages=False).found_in(*known)
     spellings = {label_key(label): label for label in model.labels}
     spelt = {
         label: spellings.setdefault(label_key(label), label)
@@ -35,17 +41,16 @@ def evaluate(
     }
     if unseen := list(spellings.values())[len(model.labels) :]:
         hooks.notice(f"The model never saw {few(unseen)}, so those documents count as mistakes.")
-    outcomes, levels = [], filed_at(model)
+    outcomes, levels, is_copy = [], filed_at(model), iter(near_copies.tolist())
     with hooks.stage("Classifying", len(tested)) as advance:
-        for batch, predictions in model.stream([tested], top=SCORES_KEPT):
+        for batch, predictions in model.stream([tested], top=SCORES_KEPT, policy=Policy()):
             for document, found in zip(batch, predictions, strict=True):
                 truth = tuple(dict.fromkeys(spelt[label] for label in document.labels or ()))
-                given, sure, code = tuple(found.labels), found.confidence, found.language
-                outcomes.append(
-                    Outcome(found.id, truth, given, found.scores, code, sure, levels(sure, code))
-                )
+                answer = tuple(found.labels), found.scores, found.language, found.confidence
+                about = levels(found), document.date, next(is_copy)
+                outcomes.append(Outcome(found.id, truth, *answer, *about))
             advance(len(batch))
-    return Evaluation(outcomes, seen_in_training=seen)
+    return Evaluation(outcomes, seen_in_training=int(seen.sum()))
 
 
 def to_test(
@@ -56,17 +61,21 @@ def to_test(
     if label_map := model.state.label_map:
         mapped = iter(relabelled([d for d in found if d.history.label_map is None], label_map))
         found = [next(mapped) if d.history.label_map is None else d for d in found]
-    return with_labels(preprocess(found, model.state.plugins), model.multi_label)
+    return fair_sample(with_labels(preprocess(found, model.state.plugins), model.multi_label))
 
 
-def filed_at(model: Model) -> Callable[[float, str], tuple[float, ...] | None]:
-    """From a confidence and a language to the levels of precision at which the model files."""
+def filed_at(model: Model) -> Callable[[Prediction], tuple[float, ...] | None]:
+    """From a prediction to the levels of precision at which the model would file it."""
     if not model.is_calibrated:
-        return lambda sure, code: None
-    promises = {level: model.thresholds(level) for level in LEVELS}
-    return lambda sure, code: tuple(
-        p for p, least in promises.items() if model.is_sure(sure, code, least)
-    )
+        return lambda found: None
+    selections = {level: model.selection(Policy(level)) for level in LEVELS}
+    shared = cache(tuple)  # Many documents have the same levels, and can share one tuple.
+
+    def levels(found: Prediction) -> tuple[float, ...]:
+        facts = found.labels, found.confidence, found.language, found.doubt
+        return shared(tuple(p for p, own in selections.items() if not own.reason(*facts)))
+
+    return levels
 
 
 def validate(
@@ -85,6 +94,7 @@ def validate(
 
 def with_labels(documents: Sequence[Document], multi_label: bool) -> list[Document]:
     """The documents whose right answer is known."""
+    documents = with_corrections(documents)
     known = [document for document in documents if has_answer(document, multi_label)]
     if not known:
         raise CorpusError(
@@ -94,3 +104,25 @@ def with_labels(documents: Sequence[Document], multi_label: bool) -> list[Docume
     if left_out := len(documents) - len(known):
         hooks.notice(f"Left out of the evaluation: {counted(left_out, 'document')} with no label.")
     return known
+
+
+def fair_sample(documents: list[Document]) -> list[Document]:
+    """Without a model's own answers, and without corrections unless there is nothing else."""
+    by_people = [document for document in documents if document.labelled_by != "model"]
+    ordinary = [document for document in by_people if not document.labelled_by]
+    if not by_people:
+        raise CorpusError(
+            f"a model gave the labels of all {counted(len(documents), 'document')}, so they are "
+            "no test. If people have checked them all, say so with `labelled_by=person`."
+        )
+    if left_out := len(documents) - len(ordinary or by_people):
+        hooks.notice(
+            f"Left out of the evaluation: {counted(left_out, 'document')} labelled by a model"
+            f"{', or in a review' * (0 < len(ordinary) < len(by_people))}."
+        )
+    if not ordinary:
+        hooks.notice(
+            "These are all corrections, so expect better on ordinary documents. If people have "
+            "checked every row, say so with `labelled_by=person`."
+        )
+    return ordinary or by_people

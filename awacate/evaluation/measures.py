@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import islice, product
 from statistics import fmean
@@ -11,6 +12,7 @@ import attrs
 import numpy as np
 
 LEVELS = (0.9, 0.95, 0.99)
+_LONGEST_IN_WEEKS = timedelta(weeks=16)
 MACRO_COVERS = "every label that is true of, or predicted for, at least one test document"
 
 
@@ -27,6 +29,9 @@ class Outcome:
     """As the prediction has it."""
     filed_at: tuple[float, ...] | None = None
     """For a calibrated model, those of `LEVELS` at which it would be filed without review."""
+    date: datetime | None = None
+    is_near_copy: bool = False
+    """Whether a training document has the same text, or nearly."""
 
     @property
     def is_right(self) -> bool:
@@ -154,6 +159,42 @@ class Evaluation:
         precision = Evaluation(filed).micro.precision if filed else None
         return {"filed": len(filed) / self.documents, "precision": precision}
 
+    def coverage_by_label(self, level: float) -> dict[str, dict[str, float | None]]:
+        """For each label: the share of its documents filed under it, and their precision."""
+        filed = [outcome for outcome in self.outcomes if level in (outcome.filed_at or ())]
+        given = Counter(label for outcome in filed for label in outcome.labels)
+        hits = Counter(label for o in filed for label in o.labels if label in o.truth)
+        return {
+            label: {
+                "filed": hits[label] / (counts.tp + counts.fn) if counts.tp + counts.fn else None,
+                "precision": hits[label] / given[label] if given[label] else None,
+            }
+            for label, counts in self.categories.items()
+        }
+
+    @property
+    def near_copies(self) -> int:
+        return sum(outcome.is_near_copy for outcome in self.outcomes)
+
+    def without_near_copies(self) -> "Evaluation | None":
+        """The same for the documents that are new to the model, if only some are."""
+        new = [outcome for outcome in self.outcomes if not outcome.is_near_copy]
+        return Evaluation(new) if 0 < len(new) < self.documents else None
+
+    def by_period(self) -> dict[str, "Evaluation"]:
+        """The same for each month of the dated documents, or each week if they span few."""
+        dated = sorted((o.date, n) for n, o in enumerate(self.outcomes) if o.date)
+        is_short = dated and dated[-1][0] - dated[0][0] < _LONGEST_IN_WEEKS
+        periods = defaultdict(list)
+        for date, number in dated:
+            periods[f"{date:%G-W%V}" if is_short else f"{date:%Y-%m}"].append(self.outcomes[number])
+        return {period: Evaluation(periods[period]) for period in sorted(periods)}
+
+    def summary(self) -> dict[str, Any]:
+        names = "documents", "accuracy", "micro_f1", "macro_f1"
+        coverage = {str(level): self.coverage(level) for level in LEVELS if self.is_calibrated}
+        return {name: getattr(self, name) for name in names} | {"min_precision": coverage}
+
     @cached_property
     def reliability(self) -> list[tuple[float, float, int]]:
         """For each tenth of top scores that occurs: its mean, the share that is right, its size."""
@@ -184,6 +225,9 @@ class Evaluation:
         by_language = {code: part._measures(beta) for code, part in self.by_language().items()}
         notes = {
             "seen_in_training": self.seen_in_training,
+            "near_copies": self.near_copies,
+            "without_near_copies": (new := self.without_near_copies()) and new.summary(),
+            "periods": {period: part.summary() for period, part in self.by_period().items()},
             "beta": beta,
             "macro_covers": MACRO_COVERS,
         }
@@ -198,11 +242,9 @@ class Evaluation:
         return scored
 
     def _measures(self, beta: float) -> dict[str, Any]:
+        by_label = {str(p): self.coverage_by_label(p) for p in LEVELS if self.is_calibrated}
         return {
-            "documents": self.documents,
-            "accuracy": self.accuracy,
-            "micro_f1": self.micro_f1,
-            "macro_f1": self.macro_f1,
+            **self.summary(),
             "micro_precision": self.micro.precision,
             "micro_recall": self.micro.recall,
             "macro_precision": self.macro("precision"),
@@ -213,11 +255,10 @@ class Evaluation:
             "micro_breakeven": self.micro_breakeven,
             "macro_breakeven": fmean(self.breakevens.values() or [0]),
             "calibration_error": self.calibration_error if self.is_calibrated else None,
-            "min_precision": {
-                str(level): self.coverage(level) for level in LEVELS if self.is_calibrated
-            },
             "categories": {
-                label: counts.to_dict(beta) | {"breakeven": self.breakevens.get(label)}
+                label: counts.to_dict(beta)
+                | {"breakeven": self.breakevens.get(label)}
+                | {"min_precision": {level: own[label] for level, own in by_label.items()}}
                 for label, counts in self.categories.items()
             },
             "confusion": [

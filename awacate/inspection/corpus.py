@@ -13,6 +13,7 @@ from awacate.errors import counted, few
 from awacate.identifiers.adaptive import Adaptive
 from awacate.system.languages import fit_identifier, languages_of
 from awacate.system.preprocessing import preprocess
+from awacate.system.splitting.copies import Copies
 from awacate.system.training.labels import has_answer, is_multi_label, number_labels
 from awacate.text import TokenisedTexts
 from awacate.text.fingerprints import fingerprints
@@ -28,9 +29,14 @@ class Finding:
     message: str
     examples: list[Any]
     """Some ids, or labels."""
+    like: list[Any] = attrs.Factory(list)
+    """For near-copies and passages, the id of the document that each example repeats."""
 
     def __str__(self) -> str:
-        return f"{self.message}: {few(self.examples, 3)}."
+        pairs = [
+            f"{own} (like {other})" for own, other in zip(self.examples, self.like, strict=False)
+        ]
+        return f"{self.message}: {few(pairs or self.examples, 3, self.count)}."
 
 
 def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
@@ -49,7 +55,9 @@ def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
         "declared_languages": sum(map(bool, declared)),
         "dated": sum(document.date is not None for document in corpus),
         "characters": dict(zip(["least", "median", "most"], lengths, strict=True)),
-        "findings": [attrs.asdict(finding) for finding in findings(corpus, parts)],
+        "findings": [
+            attrs.asdict(finding) for finding in findings(corpus, parts, Copies.of(corpus))
+        ],
     }
 
 
@@ -59,19 +67,26 @@ def label_sizes(documents: Sequence[Document]) -> dict[str, int]:
     return {name: sizes[number] for number, name in enumerate(names)}
 
 
-def findings(documents: Sequence[Document], parts: Sequence[Any] = ()) -> list[Finding]:
+def findings(
+    documents: Sequence[Document], parts: Sequence[Any] = (), copies: Copies | None = None
+) -> list[Finding]:
+    """Near-copies and shared passages are among them only if `copies` are given."""
     return [
-        attrs.evolve(f, examples=f.examples[:20]) for f in _findings(documents, parts) if f.count
+        attrs.evolve(f, examples=f.examples[:20], like=f.like[:20])
+        for f in _findings(documents, parts, copies)
+        if f.count
     ]
 
 
-def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[Finding]:
+def _findings(
+    documents: Sequence[Document], parts: Sequence[Any], copies: Copies | None
+) -> Iterator[Finding]:
     def about(kind: str, numbers: Iterable[int], what: str) -> Finding:
         ids = [documents[number].id for number in numbers]
         return Finding(kind, len(ids), f"{counted(len(ids), 'document')} {what}", ids)
 
     multi_label = is_multi_label(documents, "auto")
-    prints = fingerprints(Contents(documents))
+    prints = copies.fingerprints if copies else fingerprints(Contents(documents))
     _, firsts, kinds, times = np.unique(
         prints, return_index=True, return_inverse=True, return_counts=True
     )
@@ -81,10 +96,19 @@ def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[F
     same_text = defaultdict(list)
     for number in np.flatnonzero((times[kinds] > 1) & (prints != 0)).tolist():
         same_text[kinds[number]].append(number)
-    copies = list(same_text.values())
+    identical = list(same_text.values())
     yield about(
-        "duplicates", (n for own in copies for n in own[1:]), "with the text of an earlier one"
+        "duplicates", (n for own in identical for n in own[1:]), "with the text of an earlier one"
     )
+    if copies:
+        numbers, originals = np.arange(len(documents)), copies.originals
+        near = np.flatnonzero((originals != numbers) & (firsts[kinds] == numbers)).tolist()
+        found = about("near_copies", near, "with nearly the text of another")
+        yield attrs.evolve(found, like=[documents[originals[n]].id for n in near])
+        later, earlier = copies.passages[np.diff(originals[copies.passages])[:, 0] != 0].T
+        sharing = dict(zip(later.tolist(), earlier.tolist(), strict=True))
+        found = about("shared_passages", sharing, "with a passage of another")
+        yield attrs.evolve(found, like=[documents[number].id for number in sharing.values()])
 
     def disagree(numbers: list[int]) -> bool:
         return (
@@ -92,7 +116,7 @@ def _findings(documents: Sequence[Document], parts: Sequence[Any]) -> Iterator[F
             > 1
         )
 
-    conflicts = (number for own in filter(disagree, copies) for number in own)
+    conflicts = (number for own in filter(disagree, identical) for number in own)
     yield about("conflicts", conflicts, "whose copies have other labels")
     rare = [label for label, size in label_sizes(documents).items() if size < RARE]
     message = f"{counted(len(rare), 'label')} with fewer than {RARE} documents"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from awacate.corpus import Document
-from awacate.evaluation.estimate import estimate
+from awacate.evaluation.estimate import estimate, margin
 from awacate.matrices import row_slices
 from awacate.system.model.model import Model
 
@@ -13,7 +13,7 @@ from awacate.system.model.model import Model
 def describe_model(model: Model) -> dict[str, Any]:
     """Plain data, as the service's `/model` gives it."""
     expected = estimate(model)
-    measures = ("documents", "accuracy", "micro_f1", "macro_f1")
+    summary = expected and expected.summary() | {"margin": margin(model, expected)}
     return {
         "labels": model.labels,
         "multi_label": model.multi_label,
@@ -21,7 +21,8 @@ def describe_model(model: Model) -> dict[str, Any]:
         "features": model.features,
         "probabilities": model.gives_probabilities,
         "calibrated": model.is_calibrated,
-        "held_out": expected and {name: getattr(expected, name) for name in measures},
+        "held_out": summary,
+        "expected": summary,
         "label_map": model.state.label_map,
         "fields": model.fields,
         "config": model.config,
@@ -35,7 +36,7 @@ def inspect_model(model: Model, words: int = 10) -> dict[str, Any]:
 
 def strongest_words(model: Model, most: int) -> dict[str, list[str]]:
     """Of a sample of common training words, those that alone put each label furthest ahead."""
-    common = model.state.common_words.items()
+    common = (model.state.common_words | model.state.unsaved_words).items()
     sample = [(word, code) for code, words in common for word in words.split()]
     found: list[tuple[float, int, str]] = []
     for span in row_slices(len(sample), len(model.labels) + 100):

@@ -12,7 +12,7 @@ from awacate.decisions.calibrated import Calibrated
 from awacate.errors import CorpusError
 from awacate.system.system import CategorisationSystem
 from awacate.system.training.corpus import prepare_corpus
-from awacate.system.training.out_of_fold import score_out_of_fold
+from awacate.system.training.out_of_fold import score_everything
 from awacate.system.training.training import fit_decision
 
 
@@ -25,12 +25,12 @@ def suspects(
     """
     settings = attrs.evolve((system or CategorisationSystem()).settings, decision=Calibrated())
     settings, corpus = prepare_corpus(settings, as_documents(documents))
-    settings, held = score_out_of_fold(settings, corpus, everything=True)
-    if not held:
+    held = score_everything(settings, corpus)
+    if not held.is_enough:
         raise CorpusError(
             f"finding suspects takes at least {FEWEST_HELD_OUT} documents, with two of a label."
         )
-    labeller, _ = fit_decision(settings, corpus, held)
+    labeller, _ = fit_decision(corpus, held)
     languages = [corpus.languages[row] for row in held.rows.tolist()]
     probabilities = labeller.probabilities(held.scores, languages)
     true = corpus.labelled.labels[held.rows].toarray()

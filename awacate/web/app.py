@@ -21,6 +21,7 @@ from awacate.corpus.io import compression
 from awacate.corpus.readers.members import Member, documents_in
 from awacate.errors import AwacateError
 from awacate.inspection.model import describe_model
+from awacate.system.model.policy import Policy
 
 from . import messages, page
 from .batching import Batcher, Job
@@ -82,9 +83,10 @@ def create_app(
                 413, f"Explain at most {limits.explained_characters:,} characters at a time."
             )
         served = live.current()
+        policy = Policy(asked.min_precision, asked.label_precision, asked.min_recall, asked.exclude)
         try:
             found = await batcher.classify(
-                Job(served.model, asked.top, asked.min_precision, asked.explain), documents
+                Job(served.model, asked.top, policy, asked.explain), documents
             )
         except AwacateError as error:
             raise HTTPException(409, str(error)) from None

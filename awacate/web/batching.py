@@ -9,6 +9,7 @@ import attrs
 
 from awacate.corpus import Document
 from awacate.system.model.model import Model
+from awacate.system.model.policy import Policy
 from awacate.system.model.prediction import Prediction
 
 _LARGE = 100_000
@@ -21,13 +22,12 @@ class Job:
 
     model: Model
     top: int
-    min_precision: float | None
+    policy: Policy
     explain: bool
 
     def run(self, documents: list[Document]) -> list[Prediction]:
-        return self.model.classify(
-            documents, top=self.top, min_precision=self.min_precision, explain=self.explain
-        )
+        asked = attrs.asdict(self.policy, recurse=False)
+        return self.model.classify(documents, top=self.top, explain=self.explain, **asked)
 
 
 Waiting = list[tuple[list[Document], asyncio.Future[list[Prediction]]]]

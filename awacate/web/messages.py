@@ -27,6 +27,9 @@ T = TypeVar("T")
 _WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
 
 
+_Share = Annotated[float, Field(gt=0, lt=1)]
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
@@ -75,6 +78,9 @@ class Many(_Strict):
 class _Options(_Strict):
     top: Annotated[int, Field(ge=0, le=100_000, description="How many scores to give."), _WHOLE] = 5
     min_precision: float | None = Field(None, gt=0, lt=1, description="Below it, ask for review.")
+    label_precision: dict[str, _Share] = Field({}, description="For single labels; * is each.")
+    min_recall: dict[str, _Share] = Field({}, description="For labels that must not be missed.")
+    exclude: list[str] = Field([], description="Labels that only a person may give.")
     explain: bool = Field(False, description="Give the words that counted for and against.")
 
 
@@ -101,6 +107,7 @@ class Prediction(Language):
     language_learnt: bool = True
     missing_fields: list[str] = []
     review: bool = False
+    reason: str | None = None
     explanations: list[dict[str, Any]] = []
 
 

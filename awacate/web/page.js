@@ -79,7 +79,7 @@ function showScores(found, model) {
   $("result").hidden = false;
   $("verdict").className = filed ? "" : "review";
   $("verdict").replaceChildren(
-    filed ? "Filed under " : found.review ? "Sent for review" : "No category",
+    filed ? "Filed under " : found.review ? `Sent for review: ${found.reason}` : "No category",
     element("bdi", {}, found.labels.join(", ")),
   );
   $("language").textContent = languageName(found.language) + (found.language_learnt === false ? " (not learnt)" : "");

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import chain, repeat
+from itertools import chain, repeat, zip_longest
 from typing import Any, TypeVar
 
 from awacate.components import hooks
@@ -11,7 +11,7 @@ from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.options import ReadOptions
 from awacate.errors import CorpusError, NoLabelsError
 
-from . import fields, values
+from . import fields, returned, values
 from .dates import day_comes_first, to_date
 from .fields import FieldError
 
@@ -51,11 +51,12 @@ class DocumentMaker:
             texts, titles = self._texts_and_titles()
             if (longest := max(map(len, texts), default=0)) > MOST_DOCUMENT_BYTES:
                 raise too_large(locate([*map(len, texts)].index(longest)))
+            labels, labellers = self._labels_and_labellers()
             return list(
                 map(
                     Document,
                     texts,
-                    self._labels() or repeat(None),
+                    labels or repeat(None),
                     self._ids(numbers),
                     titles or repeat(None),
                     self._remembered("language", self._column("language"), values.to_language)
@@ -64,6 +65,7 @@ class DocumentMaker:
                     self._remembered("group", self._column("group"), values.to_name)
                     or repeat(None),
                     records,
+                    labellers or repeat(None),
                 )
             )
         except FieldError as error:
@@ -113,6 +115,23 @@ class DocumentMaker:
                     f"{self._locate(index)}: there is no {names[0]!r} here, as there is in other "
                     "records. Add it, or remove the record."
                 )
+
+    def _labels_and_labellers(self) -> tuple[Column, Column]:
+        named = {fields.simplified(name): name for name in self._found}
+        marks = self._values(named["labelledby"]) if "labelledby" in named else ()
+        labellers: Column = list(map(returned.to_labeller, marks))
+        asked = fields.simplified(self._options.label_field or returned.ANSWER)
+        if not returned.is_returned(self._found) or asked != returned.ANSWER:
+            return self._labels(), labellers
+        # The labels that the documents came with are a person's, under their own name or input_*.
+        others = [name for name in self._found if name != named[returned.ANSWER]]
+        own = fields.usual_fields("label", others, ReadOptions()) or [named.get("inputlabels", "")]
+        convert = partial(values.to_labels, separator=self._options.label_separator)
+        earlier = self._remembered("label", self._values(own[0]), convert)
+        answers = self._values(named[returned.ANSWER])
+        models = self._values(named["modellabels"]) if "modellabels" in named else answers
+        labels, found = zip(*map(returned.returned_labels, answers, models, earlier), strict=True)
+        return labels, [a or b for a, b in zip_longest(found, labellers)]
 
     def _labels(self) -> Column:
         try:

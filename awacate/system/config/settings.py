@@ -145,6 +145,11 @@ class Settings:
             return any(own.uses_language for own in self.components if isinstance(own, Classifier))
         return self.topology == "per-language"
 
+    def holds_out(self, multi_label: bool) -> bool:
+        """Whether training holds documents out, to calibrate or to choose among candidates."""
+        chooses = any(len(own.candidates(multi_label)) > 1 for own in self.classifiers)
+        return chooses or self.decision.needs_held_out
+
     def _inherited(self, pipeline: Pipeline, own: StageTables) -> dict[str, Any]:
         shared, tables = self.stages.processor, self.language.items()
         by_language = {code: its.processor for code, its in tables if its.processor != shared}

@@ -1,7 +1,7 @@
 """A trained system."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -28,8 +28,9 @@ from awacate.text.batch import batch_slices
 from . import file
 from .explanation import explain
 from .labeller import confidence
+from .policy import Policy
 from .prediction import Prediction
-from .selective import Thresholds
+from .selective import MISSING_FIELD, NO_EVIDENCE, NOT_LEARNT, Selection
 from .state import ModelState
 
 _MOST_SCORES = 1 << 20
@@ -89,15 +90,22 @@ class Model:
         *,
         top: int = 5,
         min_precision: float | None = None,
+        label_precision: Mapping[str, float] | float | None = None,
+        min_recall: Mapping[str, float] | None = None,
+        exclude: Iterable[str] | None = None,
         explain: bool = False,
     ) -> list[Prediction]:
         """A prediction for each text, `Document` or record, with the `top` best scores.
 
         With `min_precision`, only those are labelled for which that precision is expected, and the
-        others are marked for `review`. `explain` adds the words that decided each.
+        others are marked for `review`, with a `reason`. `label_precision` asks that of some labels,
+        or of each, by themselves. `min_recall` is for labels that must not be missed, and `exclude`
+        for those that only a person may give. `explain` adds the words that decided each.
         """
+        asked = min_precision is not None or label_precision or min_recall or exclude
+        policy = Policy(min_precision, label_precision, min_recall, exclude) if asked else None
         batches = list(self._batches(as_documents(documents)))
-        classified = self._classify_batches(batches, top, min_precision, explain)
+        classified = self._classify_batches(batches, top, policy, explain)
         return [prediction for _, predictions in classified for prediction in predictions]
 
     def stream(
@@ -105,12 +113,15 @@ class Model:
         chunks: Iterable[Sequence[Document]],
         *,
         top: int = 5,
-        min_precision: float | None = None,
+        policy: Policy | None = None,
         explain: bool = False,
     ) -> Iterator[Classified]:
-        """Classify lists of documents as they come. Yields batches, each with its predictions."""
+        """Classify lists of documents as they come. Yields batches, each with its predictions.
+
+        Given a `policy`, even an empty one, each prediction has its `doubt`.
+        """
         batches = chain.from_iterable(map(self._batches, chunks))
-        return self._classify_batches(batches, top, min_precision, explain)
+        return self._classify_batches(batches, top, policy, explain)
 
     def scores(self, documents: Iterable[Any]) -> Array:
         """Documents by `labels`. A text with no evidence has minus infinity throughout."""
@@ -122,25 +133,19 @@ class Model:
         """The language of each text, by the model's identifier, or `pretrained` if it has none."""
         return identify_with(self.state.identifier, documents)
 
-    def thresholds(self, min_precision: float) -> Thresholds:
-        """The least confidence that is filed, by language; under `None`, for any other."""
-        if not 0 < min_precision < 1:
+    def selection(self, policy: Policy) -> Selection:
+        """The thresholds at which this model keeps to a policy."""
+        if (policy.asks_precision or policy.min_recall) and not self.state.labeller.rescales:
             raise ConfigError(
-                f"`min_precision=` must be between 0 and 1, as in 0.95, not {min_precision}."
+                "this model is not calibrated, so it can promise no precision or recall. Train it "
+                "with the preset default, or with the setting decision.use=calibrated."
             )
-        if not self.state.labeller.rescales:
-            raise ConfigError(
-                "this model is not calibrated, so it can promise no precision. Train it with the "
-                "preset default, or with the setting decision.use=calibrated."
-            )
-        held_out = self.state.held_out
-        return held_out.thresholds(min_precision) if held_out else {None: np.inf}
+        return Selection.of(policy, self.labels, self.state.held_out)
 
-    def is_sure(self, confidence: float, language: str, thresholds: Thresholds) -> bool:
-        """Nothing is promised of a language that was not learnt."""
-        return self._has_learnt(language) and confidence >= thresholds.get(
-            language, thresholds[None]
-        )
+    def has_learnt(self, language: str) -> bool:
+        """Nothing is promised of a language that it has not."""
+        learnt = self.state.learnt_languages
+        return language in learnt or language == UNDETERMINED or learnt == [UNDETERMINED]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. Whatever was there stays whole unless this succeeds."""
@@ -160,13 +165,6 @@ class Model:
         told = languages_for_classifiers(self.settings, languages)
         return Documents.of(documents, multi_label=self.multi_label, languages=told, texts=texts)
 
-    def _has_learnt(self, language: str) -> bool:
-        return (
-            language in self.languages
-            or language == UNDETERMINED
-            or [*self.languages] == [UNDETERMINED]
-        )
-
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
         lengths = [document.length for document in documents]
         most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
@@ -177,23 +175,20 @@ class Model:
         self,
         batches: Iterable[Sequence[Document]],
         top: int,
-        min_precision: float | None,
+        policy: Policy | None,
         explain: bool,
     ) -> Iterator[Classified]:
         if top < 0:
             raise ConfigError(f"`top=` must be at least 0, not {top}.")
-        thresholds = None if min_precision is None else self.thresholds(min_precision)
-        if thresholds and np.inf in thresholds.values():
-            where = [
-                code or ("other languages" if len(thresholds) > 1 else "any language")
-                for code, least in reversed(thresholds.items())
-                if least == np.inf
-            ]
+        selection = None if policy is None else self.selection(policy)
+        if selection and (where := selection.unpromised):
+            asked = selection.policy.min_precision
             hooks.notice(
-                f"The training corpus is too small, or too hard, to promise a precision of "
-                f"{min_precision:.1%} in {', '.join(where)}. Those documents are all for review."
+                f"The training corpus is too small, or too hard, to promise "
+                f"{f'a precision of {asked:.1%}' if asked else 'that precision'} in "
+                f"{', '.join(where)}. Those documents are all for review."
             )
-        work = partial(self._classify, top=top, thresholds=thresholds, explains=explain)
+        work = partial(self._classify, top=top, selection=selection, explains=explain)
         reported = set[str]()
         for documents, predictions in spread(work, batches, in_parallel):
             if self.state.fields:
@@ -216,10 +211,13 @@ class Model:
         return scores, languages, given
 
     def _classify(
-        self, documents: Sequence[Document], top: int, thresholds: Thresholds | None, explains: bool
+        self, documents: Sequence[Document], top: int, selection: Selection | None, explains: bool
     ) -> Classified:
         scores, languages, given = self._score(documents)
         chosen, names = self.state.labeller.choose(scores), self.labels
+        missed = selection.missed(scores, chosen) if selection and selection.for_recall else None
+        if selection and missed is not None and not selection.policy.asks_precision:
+            chosen, missed = _with_missed(chosen, missed, scores, self.multi_label), None
         best = _best(scores, top)
         best_scores = scores[np.arange(len(scores))[:, None], best].round(_DIGITS).tolist()
         confidences = confidence(scores, chosen).tolist()
@@ -229,7 +227,7 @@ class Model:
                 [],
                 {names[n]: s for n, s in zip(numbers, values, strict=True) if s != -np.inf},
                 language,
-                self._has_learnt(language),
+                self.has_learnt(language),
                 confidence=sure,
             )
             for document, numbers, values, language, sure in zip(
@@ -244,23 +242,30 @@ class Model:
             predictions[row].labels.append(names[label])
         if self.state.fields:
             for document, prediction in zip(documents, predictions, strict=True):
-                self._note_missing_fields(document, prediction)
+                prediction.missing_fields = tuple(n for n in self.fields if not document.values(n))
         if explains:
             for document, prediction, own in zip(given, predictions, scores, strict=True):
                 self._explain(document, prediction, own)
-        if thresholds:
-            for prediction in predictions:
-                prediction.review = not self.is_sure(
-                    prediction.confidence, prediction.language, thresholds
-                )
-                prediction.labels = [] if prediction.review else prediction.labels
+        if selection:
+            self._note_doubts(predictions, scores, given)
+            if selection.policy:
+                selection.apply(predictions, missed)
         return documents, predictions
 
-    def _note_missing_fields(self, document: Document, prediction: Prediction) -> None:
-        fields = self.state.fields
-        prediction.missing_fields = tuple(name for name in fields if not document.values(name))
-        if any(fields[name] for name in prediction.missing_fields):
-            prediction.confidence = -np.inf  # No held-out document was like this one.
+    def _note_doubts(self, predictions: list[Prediction], scores: Array, given: Documents) -> None:
+        familiarity, fields = self.state.familiarity, self.state.fields
+        doubts: Sequence[str | None] = [None] * len(predictions)
+        if familiarity and self.is_calibrated:
+            doubts = familiarity.doubts(given.texts, [found.language for found in predictions])
+        has_evidence = (scores.max(axis=1) > -np.inf).tolist()
+        for found, doubt, evidence in zip(predictions, doubts, has_evidence, strict=True):
+            if not evidence:
+                doubt = NO_EVIDENCE
+            elif not found.language_learnt:
+                doubt = NOT_LEARNT
+            elif any(fields[name] for name in found.missing_fields):
+                doubt = MISSING_FIELD
+            found.doubt = doubt
 
     def _explain(self, document: Document, prediction: Prediction, scores: Array) -> None:
         labels = [self.labels.index(label) for label in prediction.labels] or [int(scores.argmax())]
@@ -270,6 +275,16 @@ class Model:
         prediction.explanations = (
             explain(classifier, document, labels, self.labels, self.fields) if has_evidence else []
         )
+
+
+def _with_missed(chosen: Array, missed: Array, scores: Array, multi_label: bool) -> Array:
+    """Where nobody reviews, a label that must not be missed is given wherever it may apply."""
+    if multi_label:
+        return np.asarray(chosen | missed)
+    likeliest = np.where(missed, scores, -np.inf).argmax(axis=1, keepdims=True)
+    return np.where(
+        missed.any(axis=1, keepdims=True), likeliest == np.arange(chosen.shape[1]), chosen
+    )
 
 
 def _best(scores: Array, top: int) -> Array:

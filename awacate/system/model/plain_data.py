@@ -26,7 +26,8 @@ def flatten(state: Any) -> tuple[Any, list[Array]]:
             return {"again": written[id(value)]}
         if isinstance(value, Fitted):
             where = f"in {value.component.component_title}, state"
-        fields = {n: flat(getattr(value, n), where) for n in options_of(type(value))}
+        saved = [n for n, f in options_of(type(value)).items() if f.metadata.get("saved", True)]
+        fields = {name: flat(getattr(value, name), where) for name in saved}
         written[id(value)] = len(written)
         return {"record": [names[type(value)], fields]}
 

@@ -16,15 +16,19 @@ class Prediction:
     """The best few labels' scores, best first."""
     language: str
     language_learnt: bool = True
-    """False when no training document was in this language."""
+    """False when too few training documents were in this language."""
     review: bool | None = None
-    """With `min_precision`: whether a person should decide."""
+    """With `min_precision` and the like: whether a person should decide."""
     explanations: list[Explanation] | None = None
     """With `explain`: one for each label, or else for the best score."""
     missing_fields: tuple[str, ...] = ()
     """Those that the model reads, and that the document lacks."""
     confidence: float = attrs.field(default=0.0, eq=False, repr=False)
     """What `min_precision` goes by: the score of the weakest label given."""
+    doubt: str | None = attrs.field(default=None, eq=False, repr=False)
+    """What would send it to review at any precision. Only worked out where that is asked."""
+    reason: str | None = None
+    """Why it is for review."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that the command line writes."""
@@ -40,6 +44,8 @@ class Prediction:
             record["missing_fields"] = list(self.missing_fields)
         if self.review is not None:
             record["review"] = self.review
+        if self.reason:
+            record["reason"] = self.reason
         if self.explanations is not None:
             record["explanations"] = [attrs.asdict(one) for one in self.explanations]
         return record

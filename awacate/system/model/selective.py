@@ -1,71 +1,131 @@
-"""Selective prediction: which documents are sure enough to file without a person."""
+"""Selective prediction: which documents are filed without a person, and why the others are not."""
+
+import math
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
-from scipy.sparse import csr_array
 
-from awacate.components.state import saved_as
-from awacate.decisions.base import HeldOut
-from awacate.matrices import Array, Matrix
+from awacate.errors import ConfigError
+from awacate.matrices import Array
 
-from .labeller import Labeller, confidence
+from .held_out import HeldOutResults
+from .policy import Policy, by_label, number_of
+from .prediction import Prediction
 
+NO_EVIDENCE, NOT_LEARNT, MISSING_FIELD = "no evidence", "language not learnt", "missing field"
+LIKELY_WRONG, NOT_SURE, NO_PROMISE = "more likely wrong", "not sure enough", "cannot be promised"
 _FEWEST_OF_A_LANGUAGE = 100
+_CAUTION = 0.3
+"""A safety margin, in standard errors."""
 
 Thresholds = dict[str | None, float]
 """The least confidence that is filed, by language. The key `None` is for any other."""
 
 
-@saved_as("held-out results")
 @attrs.frozen(eq=False)
-class HeldOutResults:
-    """How the held-out documents were labelled: all that promises and estimates rest on."""
+class Selection:
+    """A policy, as thresholds on one model's probabilities."""
 
-    true: Matrix
-    given: Matrix
-    confidence: Array
-    expected_hits: Array
-    """For each document, the sum of the probabilities of the labels given."""
-    languages: list[str]
-    by_date: bool
+    policy: Policy
+    names: list[str]
+    thresholds: Thresholds
+    of_labels: dict[str, float]
+    """The least confidence for the labels that have a precision of their own."""
+    for_recall: dict[int, float]
+    """By label number: the probability from which a document may have that label."""
+    excluded: set[str]
 
     @classmethod
-    def of(cls, labeller: Labeller, held_out: HeldOut, *, by_date: bool) -> "HeldOutResults":
-        probabilities = labeller.probabilities(held_out.scores, held_out.languages)
-        chosen = labeller.choose(probabilities)
-        return cls(
-            held_out.labels,
-            csr_array(chosen),
-            confidence(probabilities, chosen),
-            np.where(chosen, probabilities, 0).sum(axis=1),
-            list(held_out.languages),
-            by_date,
-        )
-
-    def thresholds(self, precision: float) -> Thresholds:
-        """Where `precision` is expected. Infinity means that it cannot be promised."""
-        given = np.diff(self.given.indptr)
-        # Counted hits are noisy, and expected ones may be biased. Their mean is less of either.
-        hits = (self.true.multiply(self.given).sum(axis=1) + self.expected_hits) / 2
-        languages = np.array(self.languages)
-        codes, sizes = np.unique(languages, return_counts=True)
-        large = codes[sizes >= max(_FEWEST_OF_A_LANGUAGE, 2 / (1 - precision))].tolist()
-        # A safety margin, in standard errors. The more languages, the likelier that one was lucky.
-        caution = 0.4 + 0.4 * np.log(max(len(large), 1))
-        return {
-            code: _threshold(self.confidence[own], hits[own], given[own], precision, caution)
-            for code in [None, *large]
-            for own in [languages == code if code else slice(None)]
+    def of(cls, policy: Policy, names: list[str], held_out: HeldOutResults | None) -> "Selection":
+        excluded = [number_of(label, names) for label in policy.exclude]
+        precisions = by_label(policy.label_precision, names)
+        thresholds: Thresholds = {None: 0.0}
+        if policy.min_precision is not None:
+            thresholds = {None: np.inf}
+            if held_out:  # The promise must hold without the labels that follow other rules.
+                apart = held_out.given[:, [*excluded, *precisions]].sum(axis=1) > 0
+                thresholds = _by_language(held_out, ~apart, policy.min_precision)
+        of_labels = {
+            names[n]: _of_label(held_out, n, share) if held_out else np.inf
+            for n, share in precisions.items()
         }
+        for_recall = {
+            n: _for_recall(held_out, n, names[n], share)
+            for n, share in by_label(policy.min_recall, names).items()
+        }
+        return cls(policy, names, thresholds, of_labels, for_recall, {names[n] for n in excluded})
+
+    def apply(self, predictions: Sequence[Prediction], missed: Array | None) -> None:
+        """Send to review those that the policy does not let be filed."""
+        for row, found in enumerate(predictions):
+            found.reason = self.reason(found.labels, found.confidence, found.language, found.doubt)
+            if not found.reason and missed is not None and missed[row].any():
+                found.reason = f"may be {self.names[missed[row].argmax()]}"
+            found.review = found.reason is not None
+            found.labels = [] if found.review else found.labels
+
+    def reason(
+        self, labels: Sequence[str], confidence: float, language: str, doubt: str | None = None
+    ) -> str | None:
+        """Why a document goes to review, if it does. A `doubt` sends it there at any precision."""
+        if excluded := [label for label in labels if label in self.excluded]:
+            return f"excluded: {excluded[0]}"
+        if not self.policy.asks_precision:
+            return None
+        if doubt or confidence < 0.5:
+            return doubt or LIKELY_WRONG
+        shared = self.thresholds.get(language, self.thresholds[None])
+        least = max((self.of_labels.get(label, shared) for label in labels), default=shared)
+        return None if confidence >= least else NO_PROMISE if least == np.inf else NOT_SURE
+
+    def missed(self, probabilities: Array, chosen: Array) -> Array:
+        """Documents by labels: those that must not be missed, may apply, and were not chosen."""
+        missed = np.zeros_like(chosen)
+        for label, least in self.for_recall.items():
+            missed[:, label] = (probabilities[:, label] >= least) & ~chosen[:, label]
+        return missed
+
+    @property
+    def unpromised(self) -> list[str]:
+        """The languages and labels in which nothing can be filed."""
+        other = "other languages" if len(self.thresholds) > 1 else "any language"
+        languages = [code or other for code, least in self.thresholds.items() if least == np.inf]
+        return languages[::-1] + [name for name, least in self.of_labels.items() if least == np.inf]
+
+
+def _by_language(held: HeldOutResults, counted: Array, precision: float) -> Thresholds:
+    given = np.diff(held.given.indptr)
+    right = held.true.multiply(held.given).sum(axis=1)
+    languages = np.array(held.languages)
+    codes, sizes = np.unique(languages, return_counts=True)
+    large = codes[sizes >= max(_FEWEST_OF_A_LANGUAGE, 2 / (1 - precision))].tolist()
+    return {
+        code: _threshold(
+            held.confidence[own], right[own], held.expected_hits[own], given[own], precision
+        )
+        for code in [None, *large]
+        for own in [counted & (languages == code) if code else counted]
+    }
+
+
+def _of_label(held: HeldOutResults, label: int, precision: float) -> float:
+    rows = held.given[:, [label]].nonzero()[0]
+    right, confidence = held.true[:, [label]].toarray()[rows, 0], held.confidence[rows]
+    # Probabilities are calibrated over all labels, and may flatter one, so they can only lower it.
+    expected = confidence * min(1, right.sum() / max(confidence.sum(), 1))
+    return _threshold(confidence, right, expected, np.ones(len(rows)), precision)
 
 
 def _threshold(
-    confidence: Array, hits: Array, given: Array, precision: float, caution: float
+    confidence: Array, right: Array, expected: Array, given: Array, precision: float
 ) -> float:
-    order = np.argsort(-confidence, kind="stable")
+    """The least confidence at which `precision` is expected. Infinity if there is none."""
+    order = np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence >= 0.5)]
     filed = np.maximum(np.cumsum(given[order]), 1)
-    expected = np.cumsum(hits[order]) / filed
-    cautious = expected - caution * np.sqrt(precision * (1 - precision) / filed)
+    # Counted hits are noisy, and expected ones may be biased. Their mean is less of either.
+    reached = np.cumsum((right + expected)[order] / 2) / filed
+    cautious = reached - _CAUTION * np.sqrt(precision * (1 - precision) / filed)
     # A precision of 95% cannot be shown by fewer than 20 labels, and so on.
     holds = np.flatnonzero((cautious >= precision) & (filed >= 1 / (1 - precision)))
     if not len(holds):
@@ -73,3 +133,17 @@ def _threshold(
     least = float(confidence[order[holds[-1]]])
     # If even the least sure could be filed, so can one whose own probability is enough.
     return min(least, precision) if holds[-1] == len(order) - 1 else least
+
+
+def _for_recall(held: HeldOutResults | None, label: int, name: str, recall: float) -> float:
+    """The probability that at least `recall` of the label's documents reach (split conformal)."""
+    if not held or held.true_probabilities is None:
+        raise ConfigError("this model cannot promise a recall. Train it again, and calibrated.")
+    own = np.sort(held.true_probabilities[held.true.indices == label])
+    if not (rank := math.floor((1 - recall) * (len(own) + 1) + 1e-9)):
+        raise ConfigError(
+            f"a recall of {recall:.1%} cannot be promised for {name!r}: {len(own)} of its "
+            f"documents were held out, and that takes {math.ceil(recall / (1 - recall) - 1e-9)}. "
+            "Ask for less."
+        )
+    return max(float(own[rank - 1]), 0)

@@ -6,9 +6,11 @@ from awacate.components.state import saved_as
 from awacate.matrices import Array
 from awacate.system.languages import Identifier
 from awacate.system.topology import FittedTopology
+from awacate.text.sketches import Sketches
 
+from .familiarity import Familiarity
+from .held_out import HeldOutResults
 from .labeller import Labeller
-from .selective import HeldOutResults
 
 
 @saved_as("model")
@@ -19,6 +21,9 @@ class ModelState:
     labeller: Labeller
     held_out: HeldOutResults | None
     """`None` if the model is not calibrated."""
+    learnt_languages: list[str]
+    """Those with enough documents to bear a promise."""
+    familiarity: Familiarity | None
     label_map: dict[str, str]
     plugins: list[str]
     """Those whose hook `awacate_documents_read` changed the training documents."""
@@ -26,5 +31,9 @@ class ModelState:
     """The fields that it reads, and whether every training document had each."""
     fingerprints: Array
     """Of the training texts, sorted."""
+    sketches: Sketches
+    """Of the training texts, to tell their near-copies."""
     common_words: dict[str, str]
     """By language, parted by spaces. `inspect` finds each label's strongest among them."""
+    unsaved_words: dict[str, str] = attrs.field(factory=dict, metadata={"saved": False})
+    """More of those, which may be in too few documents to be written to a file."""

@@ -34,6 +34,11 @@ class Evaluator(Component, kind="evaluator"):
 
     def split_groups(self, groups: Groups, rng: Generator) -> list[Split]:
         """`splits`, for documents whose groups are known."""
+        if not len(groups):
+            raise CorpusError(
+                "there is nothing to test on: a model gave every label, or a person as a "
+                "correction (see labelled_by). Add ordinary documents that people have labelled."
+            )
         splits = []
         for tested in map(np.asarray, self.tests(groups, rng)):
             if tested.dtype != bool or tested.shape != (len(groups),):
@@ -45,6 +50,6 @@ class Evaluator(Component, kind="evaluator"):
                     f"{self.component_title} cannot split {counted(len(groups), 'distinct text')} "
                     "(a group counts as one) into training and test documents. Add documents."
                 )
-            tested = tested[groups.of_document]
-            splits.append((np.flatnonzero(~tested), np.flatnonzero(tested)))
+            tested = np.append(tested, False).take(groups.of_document, mode="clip")
+            splits.append((np.flatnonzero(~tested), np.flatnonzero(tested & groups.can_be_tested)))
         return splits

@@ -1,41 +1,55 @@
-"""The documents that no split may part: those that declare one `group`, and copies of a text."""
+"""The documents that no split may part: copies, sharers of a passage, and a declared `group`."""
 
 import heapq
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 from numpy.random import Generator
 
-from awacate.corpus import Contents, Document, label_key
+from awacate.components import hooks
+from awacate.corpus import Document, label_key
 from awacate.matrices import Array
-from awacate.text.fingerprints import fingerprints
+
+from .copies import Copies, join, pairs_with_equal
+
+_LARGEST_SHARE, _SMALLEST_CAP = 0.02, 10
+"""Of the corpus, in one group. Chains of shared passages would otherwise tie most of it."""
+_NEARLY_ALL = 0.9
 
 
 @attrs.frozen(eq=False)
 class Groups:
-    """Each array but `of_document` has an entry for each group."""
+    """`sizes`, `strata` and `times` have an entry for each group that can be tested."""
 
     of_document: Array
-    """Each document's group."""
+    """Each document's group. Those from `len(self)` on are only ever trained on."""
+    can_be_tested: Array
+    """Whether each document is a fair sample: a person labelled it, and not as a correction."""
     sizes: Array
-    """Its number of documents."""
+    """Its number of such documents."""
     strata: Array
     """A number for the rarest label in it, which is the one that a split could most distort."""
     times: Array
     """Its earliest date in seconds, or NaN."""
 
     @classmethod
-    def of(cls, documents: Sequence[Document], prints: Array | None = None) -> "Groups":
-        prints = fingerprints(Contents(documents)) if prints is None else prints
-        _, groups = np.unique(_roots(documents, prints.tolist()), return_inverse=True)
-        sizes = np.bincount(groups)
-        times = np.full(len(sizes), np.nan)
-        np.fmin.at(times, groups, [d.date.timestamp() if d.date else np.nan for d in documents])
-        strata = np.zeros(len(sizes), np.intp)
-        np.maximum.at(strata, groups, _rarest_labels(documents))
-        return cls(groups, sizes, strata, times)
+    def of(
+        cls, documents: Sequence[Document], copies: Copies | None = None, fair: Array | None = None
+    ) -> "Groups":
+        copies = copies or Copies.of(documents)
+        fair = np.array([not d.labelled_by for d in documents], bool) if fair is None else fair
+        labels = np.array(_rarest_labels(documents), int)
+        roots = join(copies.originals, _declared_pairs(documents, labels))
+        roots = join(roots, copies.passages, max(_SMALLEST_CAP, int(_LARGEST_SHARE * len(roots))))
+        is_tested = np.isin(roots, roots[fair])
+        _, groups = np.unique(roots + len(roots) * ~is_tested, return_inverse=True)
+        sizes = np.bincount(groups[fair])
+        times, strata = np.full(len(sizes), np.nan), np.zeros(len(sizes), np.intp)
+        np.fmin.at(times, groups[fair], timestamps(documents)[fair])
+        np.maximum.at(strata, groups[fair], labels[fair])
+        return cls(groups, fair, sizes, strata, times)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -75,22 +89,34 @@ class Groups:
         return np.asarray(self.times >= start if start > times[0] else self.times > start)
 
 
-def _roots(documents: Sequence[Document], prints: list[int]) -> list[int]:
-    """For each document, the first that it is tied to, by any chain of groups and copies."""
-    parents = list(range(len(documents)))
+def timestamps(documents: Sequence[Document]) -> Array:
+    return np.array([d.date.timestamp() if d.date else np.nan for d in documents])
 
-    def root(number: int) -> int:
-        while parents[number] != number:
-            parents[number] = number = parents[parents[number]]
-        return number
 
-    first: dict[Hashable, int] = {}
-    for number, document in enumerate(documents):
-        for key in prints[number], document.group:
-            if key is not None and (other := first.setdefault(key, number)) != number:
-                earlier, later = sorted((root(other), root(number)))
-                parents[later] = earlier
-    return [root(number) for number in range(len(documents))]
+def _declared_pairs(documents: Sequence[Document], labels: Array) -> Array:
+    """Those of one `group`. None, if that column is plainly something else, such as the desk."""
+    rows = np.flatnonzero([document.group is not None for document in documents])
+    names: dict[str | None, int] = {}
+    groups = np.array(
+        [names.setdefault(documents[n].group, len(names)) for n in rows.tolist()], int
+    )
+    if len(rows):
+        cells = groups * (labels.max() + 1) + labels[rows]
+        _, cell, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+        holds_label = sizes[cell] >= np.maximum(_NEARLY_ALL * np.bincount(labels)[labels[rows]], 2)
+        is_constant = np.bincount(groups).max() >= _NEARLY_ALL * len(documents)
+        if is_constant or holds_label.sum() > len(documents) / 2:
+            first = documents[rows[0]]
+            name = next(
+                (n for n in reversed([*first.fields]) if first.fields[n] == first.group), ""
+            )
+            name = "group" if not name or "group" in map(str.lower, first.fields) else name
+            why = "is nearly always the same" if is_constant else "holds whole labels"
+            hooks.notice(
+                f"Splits pass over the column {name!r}: it {why}, so none could keep to it."
+            )
+            return np.empty((0, 2), int)
+    return np.asarray(rows[pairs_with_equal(groups)])
 
 
 def _rarest_labels(documents: Sequence[Document]) -> list[int]:

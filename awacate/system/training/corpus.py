@@ -1,12 +1,10 @@
 """Does what needs doing only once for all the folds: tokenising, identifying and counting."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import attrs
-import numpy as np
 from numpy.random import default_rng
 
 from awacate.classifiers.base import Classifier
@@ -21,17 +19,17 @@ from awacate.runtime.memory import MB, budget, release
 from awacate.runtime.threads import side_by_side
 from awacate.system.config.settings import Settings
 from awacate.system.languages import Identifier, fit_identifier, languages_of
+from awacate.system.model.familiarity import Familiarity
 from awacate.system.preprocessing import preprocess
+from awacate.system.splitting.copies import Copies
 from awacate.system.topology import languages_for_classifiers
-from awacate.text import Folding, TokenisedTexts
+from awacate.text import TokenisedTexts
 
 from .labels import Labelled, label_corpus
+from .words import sample_words
 
 _LARGE = 5_000_000
 """Characters from which training needs the room that the pretrained identifier takes."""
-_SAMPLE_CHARACTERS = 1_000_000
-_SAMPLE_OF_A_TEXT = 1000
-_MOST_SAMPLE_WORDS = 20_000
 
 
 @attrs.frozen(eq=False)
@@ -44,7 +42,9 @@ class TrainingCorpus:
     identifier: Identifier | None
     fields: dict[str, bool]
     """Those that the components read, and whether every document has each."""
+    copies: Copies
     common_words: dict[str, str]
+    familiarity: Familiarity
 
 
 def prepare_corpus(
@@ -85,14 +85,18 @@ def prepare_corpus(
                 classifier.precompute(given)
 
     # Identifying leaves cores idle, so the counting that needs no languages goes on meanwhile.
-    tasks: list[Callable[[], Any]] = [identify, partial(precompute, using_language=False)]
-    (identifier, languages), _ = side_by_side(*tasks)
+    tasks: list[Callable[[], Any]] = [
+        identify,
+        partial(precompute, using_language=False),
+        partial(Copies.of_texts, texts, passages=settings.holds_out(labelled.multi_label)),
+    ]
+    (identifier, languages), _, copies = side_by_side(*tasks)
     given = given.with_languages(languages_for_classifiers(settings, languages))
     precompute(using_language=True)
-    words = _common_words(labelled, texts, languages)
+    words = sample_words(labelled, texts, languages, copies.originals)
     texts.drop_tokens()
     release()
-    return settings, TrainingCorpus(labelled, given, languages, identifier, fields, words)
+    return settings, TrainingCorpus(labelled, given, languages, identifier, fields, copies, *words)
 
 
 def _report_idle_options(settings: Settings, multi_label: bool) -> None:
@@ -116,26 +120,3 @@ def _fields(settings: Settings, documents: Sequence[Document]) -> dict[str, bool
                 )
             fields[name] = having == len(documents)
     return fields
-
-
-def _common_words(
-    corpus: Labelled, texts: TokenisedTexts, languages: Sequence[str]
-) -> dict[str, str]:
-    """Each language's common words, from a sample with every label in it, for `inspect`."""
-    share, taken = _SAMPLE_CHARACTERS // len(corpus.names), Counter[object]()
-    sample = defaultdict(list)
-    for row, document in enumerate(corpus.documents):
-        first = (document.labels or (None,))[0]
-        if taken[first] < share:
-            sample[languages[row]].append(row)
-            taken[first] += min(document.length, _SAMPLE_OF_A_TEXT)
-    words = {}
-    for language, rows in sorted(sample.items()):
-        batch = texts.batch(
-            np.array(rows), spans=np.tile([0, _SAMPLE_OF_A_TEXT], (len(rows), 1, 1))
-        )
-        times = np.bincount(batch.tokens.numbers, minlength=batch.tokens.word_count)
-        most = min(_MOST_SAMPLE_WORDS, max(200, (times > 2).sum()))
-        common, folded = np.argsort(-times, kind="stable")[:most], batch.words(Folding(language))
-        words[language] = " ".join(dict.fromkeys(folded[number] for number in common.tolist()))
-    return words

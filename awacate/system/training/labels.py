@@ -8,11 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components import hooks
-from awacate.corpus import Contents, Document, label_key
+from awacate.corpus import Document, label_key, with_corrections
 from awacate.corpus.limits import MOST_LABELS
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Array, Matrix
-from awacate.text.fingerprints import fingerprints
 
 
 @attrs.frozen(eq=False)
@@ -25,7 +24,8 @@ class Labelled:
     labels: Matrix
     """Boolean, documents by labels."""
     multi_label: bool
-    fingerprints: Array
+    positions: Array
+    """Where each document stood in the corpus as it was given."""
 
     def take(self, numbers: Array) -> "Labelled":
         documents = [self.documents[number] for number in numbers.tolist()]
@@ -33,7 +33,7 @@ class Labelled:
             self,
             documents=documents,
             labels=self.labels[numbers],
-            fingerprints=self.fingerprints[numbers],
+            positions=self.positions[numbers],
         )
 
 
@@ -58,6 +58,7 @@ def label_corpus(
 
     `known` are those that a classifier can give though no document has them.
     """
+    documents = with_corrections(documents)
     multi_label = is_multi_label(documents, setting)
     usable = [d for d in documents if has_answer(d, multi_label)]
     _report_left_out(len(documents) - len(usable), "no label")
@@ -94,7 +95,7 @@ def label_corpus(
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
     kept = [document for document, _ in rows]
-    return Labelled(kept, names, matrix, multi_label, fingerprints(Contents(kept)))
+    return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)))
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:

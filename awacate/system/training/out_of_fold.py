@@ -4,125 +4,179 @@ from contextlib import suppress
 
 import attrs
 import numpy as np
-from numpy.random import default_rng
+from scipy.sparse import csr_array
 
 from awacate.classifiers.selection import FEWEST_HELD_OUT
 from awacate.components import hooks
-from awacate.errors import CorpusError
-from awacate.matrices import Array
+from awacate.errors import CorpusError, counted
+from awacate.matrices import Array, Matrix
 from awacate.system.config.settings import Settings
-from awacate.system.splitting.cross_validation import CrossValidation
 from awacate.system.splitting.evaluator import Split
-from awacate.system.splitting.groups import Groups
-from awacate.system.splitting.holdout import TimeHoldout
+from awacate.system.splitting.groups import Groups, timestamps
 from awacate.system.topology import fit_topology
 
 from .corpus import TrainingCorpus
-from .labels import Labelled
+from .fairness import unfair_run
+from .folds import all_folds, newest_fifth, within_budget
 
-_FOLDS = 5
-_ENOUGH = 3000
-"""Held-out documents, beyond which no further fold is worth its time."""
-_BUDGET = 20_000_000
-"""Characters that further folds may read, each counted again for every 32 labels."""
-_MOST_CHARACTERS = 20_000_000
-_MOST_SCORES = 4_000_000
+_Scored = list[tuple[str, Array, Array]]
+"""Routes, each with some held-out rows and its classifier's candidates' scores for them."""
+_SUSPICIOUS_ACCURACY = 0.5
+_MOST_RUNS = 8
 
 
 @attrs.frozen(eq=False)
 class OutOfFold:
+    settings: Settings
+    """With what the held-out documents chose, such as each blend's shares."""
     rows: Array
-    """The documents that were held out, and had evidence."""
     scores: Array
-    by_date: bool
+    by_date: bool = False
+    groups: Array | None = None
+
+    @property
+    def has_evidence(self) -> Array:
+        return np.asarray(np.isfinite(self.scores).any(axis=1))
+
+    @property
+    def is_enough(self) -> bool:
+        return bool(self.has_evidence.sum() >= FEWEST_HELD_OUT)
 
 
-def score_out_of_fold(
-    settings: Settings, corpus: TrainingCorpus, *, everything: bool = False
-) -> tuple[Settings, OutOfFold | None]:
-    """Hold out the newest documents if most have dates, else some folds, or `everything`.
-
-    The settings come back with what those documents chose, such as each blend's shares.
-    """
-    labelled, classifiers = corpus.labelled, settings.classifiers
-    multi_label, y = labelled.multi_label, labelled.labels
-    counts = [len(classifier.candidates(multi_label)) for classifier in classifiers]
-    is_needed = settings.decision.needs_held_out or max(counts) > 1
-    splits, by_date = _splits(labelled, settings.seed, everything) if is_needed else ([], False)
-    # For each classifier: the rows that it has scored, and its candidates' scores for them.
-    rows = [np.empty(0, int) for _ in classifiers]
-    scores = [np.empty((count, 0, y.shape[1]), np.float32) for count in counts]
-    for route, tested, found in _score_splits(settings, corpus, splits) if splits else ():
-        n = classifiers.index(settings.classifier_for(route))
-        rows[n], scores[n] = np.append(rows[n], tested), np.append(scores[n], found, axis=1)
-    chosen = list(classifiers)
-    for n, classifier in enumerate(classifiers):
-        chosen[n], scores[n] = classifier.choose(scores[n], y[rows[n]], multi_label)
-    settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
-    joined = np.concatenate(scores).astype(float)
-    evidence = np.isfinite(joined).any(axis=1)
-    if evidence.sum() < FEWEST_HELD_OUT:
-        return settings, None
-    return settings, OutOfFold(np.concatenate(rows)[evidence], joined[evidence], by_date)
+def score_everything(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
+    """Every document's scores, whoever labelled it."""
+    documents = corpus.labelled.documents
+    groups = Groups.of(documents, corpus.copies, np.ones(len(documents), bool))
+    folds = all_folds(groups, settings.seed)
+    return _choose(
+        settings, corpus, _score(settings, corpus, folds, np.zeros(len(documents), bool))
+    )
 
 
-def _score_splits(
-    settings: Settings, corpus: TrainingCorpus, splits: list[Split]
-) -> list[tuple[str, Array, Array]]:
-    """Each route of each split, the test documents that take it, and its candidates' scores."""
-    documents, y, found = corpus.documents, corpus.labelled.labels, []
+def score_held_out(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
+    """The scores of a fair sample: the newest documents if most have dates, else some folds."""
+    if not settings.holds_out(corpus.labelled.multi_label):
+        return _choose(settings, corpus, [])
+    documents = corpus.labelled.documents
+    groups = Groups.of(documents, corpus.copies)
+    is_fair = groups.can_be_tested.copy()
 
-    def score(train: Array, test: Array) -> None:
-        topology = fit_topology(settings, documents.take(train), y[train], corpus.labelled.names)
-        for route, numbers in topology.routes(documents.take(test)):
-            scores = topology.classifiers[route].score_candidates(documents.take(test[numbers]))
-            found.append((route, test[numbers], np.array(scores, np.float32)))
-
-    with hooks.stage("Testing on held-out documents", len(splits)) as advance, hooks.quietly():
-        for split in splits:
-            with suppress(CorpusError):  # A fold may have no terms at all.
-                score(*split)
-            advance(1)
+    found = _hold_out(settings, corpus, groups)
+    suspects = _unfair_rows(corpus, found)
+    if found.by_date and _is_right(corpus, found).mean() < _SUSPICIOUS_ACCURACY:
+        # The newest may all be corrections, which only the older documents can show.
+        suspects = _unfair_rows(corpus, _hold_out(settings, corpus, groups, by_date=False))
+    is_fair[suspects] = False
+    if len(suspects):
+        with hooks.quietly():
+            found = _hold_out(settings, corpus, Groups.of(documents, corpus.copies, is_fair))
+    if unfair := int((is_fair != groups.can_be_tested).sum()):
+        hooks.notice(
+            f"A run of about {counted(unfair, 'document')} is classified far worse than the rest, "
+            "as corrections are. They are learnt from, but not tested on. If they are ordinary "
+            "documents, expect less than the estimate."
+        )
     return found
 
 
-def _splits(corpus: Labelled, seed: int, everything: bool) -> tuple[list[Split], bool]:
-    """Also says whether they are by date."""
-    groups = Groups.of(corpus.documents, corpus.fingerprints)
-    if len(corpus.documents) < FEWEST_HELD_OUT or len(groups) < 2:
-        return [], False
-    lengths = np.array([document.length for document in corpus.documents])
-    by_date = None if everything else _by_date(corpus, groups)
-    folds = CrossValidation(folds=min(_FOLDS, len(groups)))
-    splits = [by_date] if by_date else folds.split_groups(groups, default_rng(seed))
-    if not everything:
-        affordable = _BUDGET / max(lengths.sum() * (1 + len(corpus.names) / 32), 1)
-        splits = splits[: max(1, min(int(affordable), -(-_ENOUGH * _FOLDS // len(lengths))))]
-        fitting = _MOST_SCORES // len(corpus.names) // len(splits)
-        most_tested = min(2 * _ENOUGH, max(FEWEST_HELD_OUT * 10, fitting))
-        splits = [
-            (
-                train[: np.cumsum(lengths[train]).searchsorted(_MOST_CHARACTERS) + 1],
-                test[:most_tested],
-            )
-            for train, test in splits
-        ]
-    fewest_labels = 1 if corpus.multi_label else 2
-    usable = [s for s in splits if len(np.unique(corpus.labels[s[0]].indices)) >= fewest_labels]
-    return usable, by_date is not None
+def _hold_out(
+    settings: Settings, corpus: TrainingCorpus, groups: Groups, *, by_date: bool = True
+) -> OutOfFold:
+    newest = newest_fifth(corpus, groups) if by_date else []
+    is_machine = np.array([d.labelled_by == "model" for d in corpus.labelled.documents])
+    # Corrections were chosen by a model that had learnt the held-out documents, so a fold that
+    # learns them does worse on those than on new ones.
+    is_used = groups.can_be_tested | is_machine
+    splits = newest or all_folds(groups, settings.seed)
+    splits = within_budget(corpus, [(train[is_used[train]], test) for train, test in splits])
+    found = _choose(settings, corpus, _score(settings, corpus, splits, is_machine))
+    if newest and not found.is_enough:
+        return _hold_out(settings, corpus, groups, by_date=False)
+    return attrs.evolve(found, by_date=bool(newest), groups=groups.of_document[found.rows])
 
 
-def _by_date(corpus: Labelled, groups: Groups) -> Split | None:
-    """The older documents and the newest, if most have dates, and those can part a fifth."""
-    if 2 * groups.sizes[~np.isnan(groups.times)].sum() <= groups.sizes.sum():
-        return None
-    try:
-        ((train, test),) = TimeHoldout(test_share=1 / _FOLDS).split_groups(groups, default_rng(0))
-    except CorpusError:  # They all have one date.
-        return None
-    # A label that is mostly in the newest documents is a new section. The final model will know
-    # it well, so testing it on a model that hardly does would mislead.
-    is_new = 2 * corpus.labels[test].sum(axis=0) > corpus.labels.sum(axis=0)
-    fair = test[~(corpus.labels[test] @ is_new)]
-    is_usable = max(FEWEST_HELD_OUT, len(test) / 2) <= len(fair) and len(test) <= len(train)
-    return (train, fair) if is_usable else None
+def _score(
+    settings: Settings, corpus: TrainingCorpus, splits: list[Split], is_machine: Array
+) -> _Scored:
+    documents, y, names = corpus.documents, corpus.labelled.labels, corpus.labelled.names
+    found = _Scored()
+
+    def scores(train: Array, labels: Matrix, test: Array) -> _Scored:
+        if len(np.unique(labels.indices)) < (1 if documents.multi_label else 2):
+            raise CorpusError("a fold has too few labels.")
+        topology, own = fit_topology(settings, documents.take(train), labels, names), _Scored()
+        for route, numbers in topology.routes(documents.take(test)):
+            every = topology.classifiers[route].score_candidates(documents.take(test[numbers]))
+            own.append((route, test[numbers], np.array(every, np.float32)))
+        return own
+
+    def score(train: Array, test: Array) -> None:
+        labels = y[train]
+        if is_machine[train].any():
+            # A model's labels carry what it learnt from the held-out documents. Leaving them out
+            # would hide the overconfidence that they breed, so the fold gives them anew.
+            people, labels = train[~is_machine[train]], labels.tolil()
+            for _, rows, answers in scores(people, y[people], train[is_machine[train]]):
+                labels[train.searchsorted(rows)] = _labels_of(answers[0], documents.multi_label)
+            labels = csr_array(labels)
+        found.extend(scores(train, labels, test))
+
+    if splits:
+        with hooks.stage("Testing on held-out documents", len(splits)) as advance, hooks.quietly():
+            for split in splits:
+                with suppress(CorpusError):  # A fold may have no terms at all.
+                    score(*split)
+                advance(1)
+    return found
+
+
+def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutOfFold:
+    """Let each classifier choose among its candidates, by the documents that it has scored."""
+    y, multi_label = corpus.labelled.labels, corpus.labelled.multi_label
+    classifiers, chosen, all_rows, all_scores = settings.classifiers, [], [], []
+    for classifier in classifiers:
+        own = [part for part in scored if settings.classifier_for(part[0]) == classifier]
+        none = np.empty((len(classifier.candidates(multi_label)), 0, y.shape[1]), np.float32)
+        rows = np.concatenate([np.empty(0, int), *(rows for _, rows, _ in own)])
+        candidates = np.concatenate([none, *(scores for _, _, scores in own)], axis=1)
+        best, scores = classifier.choose(candidates, y[rows], multi_label)
+        chosen.append(best)
+        all_rows.append(rows)
+        all_scores.append(scores)
+    settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
+    return OutOfFold(settings, np.concatenate(all_rows), np.concatenate(all_scores).astype(float))
+
+
+def _labels_of(scores: Array, multi_label: bool) -> Array:
+    """Boolean, from raw scores: the best label and, with many, any above zero."""
+    best = np.arange(scores.shape[1]) == scores.argmax(axis=1, keepdims=True)
+    return np.asarray(best | (multi_label & (scores > 0)))
+
+
+def _is_right(corpus: TrainingCorpus, found: OutOfFold) -> Array:
+    given = _labels_of(found.scores, corpus.labelled.multi_label)
+    return np.asarray((given == corpus.labelled.labels[found.rows].toarray()).all(axis=1))
+
+
+def _unfair_rows(corpus: TrainingCorpus, found: OutOfFold) -> Array:
+    """The rows, held out or not, that lie in an unfair run: as they were given, or by date."""
+    if not found.is_enough:
+        return np.empty(0, int)
+    labelled, rows = corpus.labelled, found.rows[found.has_evidence]
+    is_right, unfair = (
+        _is_right(corpus, found)[found.has_evidence],
+        np.zeros(len(corpus.languages), bool),
+    )
+    labels = (labelled.labels[rows] * np.arange(1, len(labelled.names) + 1)).max(axis=1).toarray()
+    languages = np.unique([corpus.languages[row] for row in rows], return_inverse=True)[1]
+    by_date = np.lexsort((labelled.positions, timestamps(labelled.documents))).argsort()
+    for ranks in labelled.positions, by_date:
+        for _ in range(_MOST_RUNS):
+            left = np.flatnonzero(~unfair[rows])
+            order = left[np.argsort(ranks[rows[left]])]
+            if not (run := unfair_run(is_right[order], [labels[order], languages[order]])):
+                break
+            # It may reach as far as the held-out documents on either side.
+            bounds = np.concatenate([[-1], ranks[rows[order]], [len(ranks)]])
+            unfair |= (bounds[run.start] < ranks) & (ranks < bounds[run.stop + 1])
+    return np.flatnonzero(unfair)

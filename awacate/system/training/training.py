@@ -7,26 +7,37 @@ import attrs
 import numpy as np
 
 from awacate.classifiers.pipeline import Pipeline
+from awacate.components import hooks
 from awacate.components.state import Fitted
 from awacate.corpus import Document, label_map_of
 from awacate.decisions.base import HeldOut
+from awacate.errors import few
+from awacate.matrices import Array
 from awacate.system.config.settings import Settings
+from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.labeller import Labeller
 from awacate.system.model.model import Model
-from awacate.system.model.selective import HeldOutResults
 from awacate.system.model.state import ModelState
 from awacate.system.preprocessing import editing_plugins
 from awacate.system.topology import fit_topology
 
 from .corpus import TrainingCorpus, prepare_corpus
-from .out_of_fold import OutOfFold, score_out_of_fold
+from .out_of_fold import OutOfFold, score_held_out
+
+_FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE = 50, 0.05
+"""A language is learnt if it has either."""
+_HARDLY_FOUND = 0.2
 
 
 def train(settings: Settings, documents: Sequence[Document]) -> Model:
     settings, corpus = prepare_corpus(settings, documents)
-    settings, out_of_fold = score_out_of_fold(settings, corpus)
-    labelled = corpus.labelled
-    labeller, held_out = fit_decision(settings, corpus, out_of_fold)
+    out_of_fold = score_held_out(settings, corpus)
+    settings, labelled = out_of_fold.settings, corpus.labelled
+    labeller, held_out = fit_decision(corpus, out_of_fold)
+    if held_out:
+        _report_hardly_found(held_out, labelled.names)
+    languages = dict(Counter(corpus.languages).most_common())
+    enough = min(_FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE * len(corpus.languages))
     # A lone pipeline is the last to read the counts, and can free them as it makes its rows.
     is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
     for_fitting = attrs.evolve(corpus.documents, is_last_use=is_alone)
@@ -35,31 +46,41 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
         topology=fit_topology(settings, for_fitting, labelled.labels, labelled.names),
         labeller=labeller,
         held_out=held_out,
+        learnt_languages=[code for code, size in languages.items() if size >= enough],
+        familiarity=corpus.familiarity,
         label_map=label_map_of(documents),
         plugins=editing_plugins(labelled.documents),
         fields=corpus.fields,
-        fingerprints=np.sort(labelled.fingerprints),
+        fingerprints=np.sort(corpus.copies.fingerprints),
+        sketches=corpus.copies.sketches,
         common_words=corpus.common_words,
     )
-    languages = dict(Counter(corpus.languages).most_common())
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
 
 
 def fit_decision(
-    settings: Settings, corpus: TrainingCorpus, out_of_fold: OutOfFold | None
+    corpus: TrainingCorpus, found: OutOfFold
 ) -> tuple[Labeller, HeldOutResults | None]:
     """What turns scores into labels and, if it calibrates them, how it did on held-out ones."""
-    decision, y, multi_label = (
-        settings.decision,
-        corpus.labelled.labels,
-        corpus.labelled.multi_label,
-    )
-    held_out = None
-    if out_of_fold and decision.needs_held_out:
-        languages = [corpus.languages[row] for row in out_of_fold.rows.tolist()]
-        held_out = HeldOut(out_of_fold.scores, y[out_of_fold.rows], languages)
-    fitted = Fitted(decision, decision.fit(y, multi_label, held_out))
-    labeller = Labeller(fitted, multi_label, allows_no_label=not np.diff(y.indptr).all())
-    if not (out_of_fold and held_out and decision.rescales):
+    decision, y = found.settings.decision, corpus.labelled.labels
+    is_used = found.is_enough and decision.needs_held_out
+
+    def held_out(which: Array | slice) -> HeldOut:
+        rows = found.rows[which]
+        return HeldOut(found.scores[which], y[rows], [corpus.languages[n] for n in rows.tolist()])
+
+    multi_label = corpus.labelled.multi_label
+    learnt = decision.fit(y, multi_label, held_out(found.has_evidence) if is_used else None)
+    labeller = Labeller(Fitted(decision, learnt), multi_label, not np.diff(y.indptr).all())
+    if not (is_used and decision.rescales):
         return labeller, None
-    return labeller, HeldOutResults.of(labeller, held_out, by_date=out_of_fold.by_date)
+    return labeller, HeldOutResults.of(labeller, held_out(slice(None)), found.by_date, found.groups)
+
+
+def _report_hardly_found(held_out: HeldOutResults, names: list[str]) -> None:
+    found, true = held_out.true.multiply(held_out.given).sum(axis=0), held_out.true.sum(axis=0)
+    if missed := [names[n] for n in np.flatnonzero((true >= 2) & (found < _HARDLY_FOUND * true))]:
+        hooks.notice(
+            f"The model will hardly find {few(missed, 10)}: it missed four in five of their "
+            "held-out documents, or more. Add examples, or see `min_recall=`."
+        )

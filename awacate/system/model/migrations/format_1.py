@@ -1,7 +1,10 @@
 """Format 1 had one kind of classifier, and kept all its state in nested dicts."""
 
 import pickle
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from awacate.classifiers.counting import Processors
 from awacate.classifiers.features import Features, TermFeatures, VectorFeatures
@@ -13,10 +16,13 @@ from awacate.decomposers.base import FittedProblems
 from awacate.learners.base import Learner
 from awacate.processors.base import DocumentProcessor
 from awacate.system.config.settings import Settings, StageTables
+from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.labeller import Labeller
-from awacate.system.model.selective import HeldOutResults
 from awacate.system.model.state import ModelState
 from awacate.system.topology import FittedTopology
+from awacate.text.keys import string_keys
+from awacate.text.sketches import Sketches
+from awacate.text.strings import Strings
 
 
 def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]:
@@ -32,12 +38,35 @@ def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]
         topology=FittedTopology(classifiers),
         labeller=Labeller(decision, manifest["multi_label"], old["allows_no_label"]),
         held_out=HeldOutResults(**old["held_out"]) if old["held_out"] else None,
+        learnt_languages=list(manifest["languages"]),
+        familiarity=None,
         label_map=old["label_map"],
         plugins=[],
         fields={},
         fingerprints=old["fingerprints"],
-        common_words=old["words"],
+        sketches=Sketches.joined([]),
+        common_words=_surely_common(old["words"], old["classifiers"]["pooled"]),
+        unsaved_words=old["words"],
     )
+
+
+def _surely_common(words: dict[str, str], classifier: State) -> dict[str, str]:
+    """Format 1 kept some words of single documents, and no counts. But its vocabulary runs from
+    the commonest word down, and words in one or two documents can have only so many weights."""
+    block = classifier["features"]["blocks"].get("words", {})
+    factors, labels = block.get("weighting", {}).get("factors"), len(classifier["labels"])
+    if factors is None or classifier["many"]:
+        return {}
+    from_the_end = np.sort(np.unique(factors[::-1].round(4), return_index=True)[1])
+    of_rare_words = labels + labels * (labels + 1) // 2
+    common = len(factors) - from_the_end[of_rare_words] if len(from_the_end) > of_rare_words else 0
+    kept = {}
+    for language, own in words.items():
+        columns = block["vocabulary"].columns(
+            string_keys(Strings.of(listed := sorted(own.split())))
+        )
+        kept[language] = " ".join(compress(listed, (columns >= 0) & (columns < common)))
+    return kept
 
 
 class _SharedProcessors:

@@ -1,0 +1,45 @@
+"""How the held-out documents were labelled: all that promises and estimates rest on."""
+
+import attrs
+import numpy as np
+from scipy.sparse import csr_array
+
+from awacate.components.state import saved_as
+from awacate.decisions.base import HeldOut
+from awacate.matrices import Array, Matrix
+
+from .labeller import Labeller, confidence
+
+
+@saved_as("held-out results")
+@attrs.frozen(eq=False)
+class HeldOutResults:
+    true: Matrix
+    given: Matrix
+    confidence: Array
+    expected_hits: Array
+    """For each document, the sum of the probabilities of the labels given."""
+    languages: list[str]
+    by_date: bool
+    true_probabilities: Array | None = None
+    """The probability of each entry of `true`."""
+    groups: Array | None = None
+    """A number for each document's group."""
+
+    @classmethod
+    def of(
+        cls, labeller: Labeller, held_out: HeldOut, by_date: bool, groups: Array | None
+    ) -> "HeldOutResults":
+        probabilities = labeller.probabilities(held_out.scores, held_out.languages)
+        chosen, true = labeller.choose(probabilities), held_out.labels
+        rows = np.repeat(np.arange(true.shape[0]), np.diff(true.indptr))
+        return cls(
+            true,
+            csr_array(chosen),
+            confidence(probabilities, chosen),
+            np.where(chosen, probabilities, 0).sum(axis=1),
+            list(held_out.languages),
+            by_date,
+            probabilities[rows, true.indices],
+            groups,
+        )
