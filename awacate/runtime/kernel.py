@@ -27,11 +27,25 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         from numba.core.runtime import rtsys
 
         rtsys.initialize(context)  # Compiled code needs only the allocator.
-        with self._guard_against_spurious_io_errors():
+        try:
             if (compiled := self._load_overload(signature, context)) is not None:
                 return compiled
+        except Exception:  # An empty or cut file. Unpickling may raise anything.
+            self._forget()
         _announce_compiling()
         return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception as error:
+            # The index is written first, and may now point to the file of other code.
+            self._forget()
+            _announce_not_kept(getattr(error, "strerror", None) or repr(error))
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            Path(self._cache_file._index_path).unlink()
 
 
 def kernel(function: F) -> F:
@@ -65,3 +79,11 @@ def _private_folder() -> str:
 @cache
 def _announce_compiling() -> None:
     hooks.notice_always("Compiling for this machine. It takes some seconds, and is done once.")
+
+
+@cache
+def _announce_not_kept(reason: str) -> None:
+    hooks.notice_always(
+        f"The compiled code cannot be kept ({reason}), so the next run will compile it again. "
+        "Set NUMBA_CACHE_DIR to a folder with room."
+    )
