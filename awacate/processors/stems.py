@@ -1,8 +1,11 @@
 """Stop words and Snowball stems."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
+from typing import Any, ClassVar
 
 import attrs
 import Stemmer
@@ -10,12 +13,13 @@ import Stemmer
 from awacate.components.component import State
 from awacate.components.options import WordList, option
 from awacate.corpus import language_code
-from awacate.errors import ConfigError
+from awacate.errors import ConfigError, PluginError
 from awacate.text import Batch
 from awacate.text.keys import Keys, string_keys
 from awacate.text.strings import Strings
 
 from .base import Block, WordProcessor
+from .probe_words import probe_words
 
 # Codes that Snowball knows by another name. It takes the other ISO 639-1 codes as they are.
 _SNOWBALL_NAMES = {"nb": "no", "nn": "no", "arb": "ar", "arz": "ar", "ary": "ar"}
@@ -27,6 +31,9 @@ class Stems(WordProcessor, name="stems"):
 
     Words stay as they are in a language that Snowball has no stemmer for.
     """
+
+    library: ClassVar[str] = "PyStemmer"
+    """The package that `probe` tries."""
 
     language: str | None = option(None, "Treat every document as being in this language.")
     function_words: bool = option(True, "Drop the language's articles, pronouns and the like.")
@@ -48,8 +55,33 @@ class Stems(WordProcessor, name="stems"):
         return _stems([word], language)
 
     def fit(self, batches: Iterable[Batch]) -> State:
-        # The model keeps the lists, so that it reads texts the same way if they ever change.
-        return {"function_words": _function_words() if self.function_words else {}}
+        own = self.language and language_code(self.language)
+        languages = [own] if own else sorted({batch.language for batch in batches})
+        return {
+            # The model keeps the lists, so that it reads texts the same way if they ever change.
+            "function_words": _function_words() if self.function_words else {},
+            "probes": {language: self._digest(language) for language in languages},
+            "library_version": version(self.library),
+        }
+
+    def prepare(self, state: State) -> State:
+        for language, digest in state.get("probes", {}).items():  # Format 1 has none.
+            if self._digest(language) != digest:
+                then = state["library_version"]
+                raise PluginError(
+                    f"{self.component_title} was trained with {self.library} {then}, and the "
+                    f"{self.library} {version(self.library)} here treats the language {language!r} "
+                    f"differently. Install {self.library}=={then}, or train the model again."
+                )
+        return state
+
+    def probe(self, language: str) -> Iterable[str]:
+        """What `library` makes of fixed words. A model is refused if that changes."""
+        stemmer = _stemmer(language)
+        return stemmer.stemWords(probe_words()) if stemmer else ()
+
+    def _digest(self, language: str) -> str:
+        return hashlib.sha256("\n".join(self.probe(language)).encode()).hexdigest()[:16]
 
     def process(self, batch: Batch, state: State) -> Sequence[Block]:
         language = (self.language and language_code(self.language)) or batch.language
@@ -72,13 +104,16 @@ class Stems(WordProcessor, name="stems"):
 
 
 def _stems(words: list[str], language: str) -> list[str]:
+    stemmer = _stemmer(language)
+    return stemmer.stemWords(words) if stemmer else words
+
+
+def _stemmer(language: str) -> Any:
     try:
         # A stemmer is not thread-safe, and costs less than a microsecond to make.
-        stemmer = Stemmer.Stemmer(_SNOWBALL_NAMES.get(language, language), 0)
+        return Stemmer.Stemmer(_SNOWBALL_NAMES.get(language, language), 0)
     except (KeyError, UnicodeError):
-        return words
-    stems: list[str] = stemmer.stemWords(words)
-    return stems
+        return None
 
 
 @cache

@@ -1,13 +1,23 @@
 """The processor."""
 
 from collections.abc import Iterable
+from importlib.metadata import version
 
 import attrs
+import numpy as np
 
 import awacate
-from awacate import Batch, State, Vectors
+from awacate import Array, Batch, State, Vectors
 
 from .encoder import Encoder, revision_of
+
+# Models hold their vectors, so these must not change. The last is long enough to be cut.
+_PROBE = [
+    "The Bank's rate rose 2.5%.",
+    "¿Lloverá  mañana en IRUÑA?",
+    "明天有雨。Привет, مرحبا",
+    "one two " * 400,
+]
 
 
 @attrs.frozen
@@ -30,11 +40,32 @@ class Embeddings(awacate.DocumentProcessor, name="embeddings"):
 
     def fit(self, batches: Iterable[Batch]) -> State:
         source, revision = revision_of(self.model, self.revision)
-        return {"source": source, "revision": revision}
+        return {
+            "source": source,
+            "revision": revision,
+            "probe": Encoder(source, revision)(_PROBE),
+            "libraries": _libraries(),
+        }
 
     def prepare(self, state: State) -> State:
-        return state | {"encoder": Encoder(state["source"], state["revision"])}
+        encoder = Encoder(state["source"], state["revision"])
+        if "probe" in state and not _alike(encoder(_PROBE), state["probe"]):  # Format 1 has none.
+            raise awacate.PluginError(
+                f"{self.component_title} was trained with {state['libraries']}, and gives other "
+                f"vectors with the {_libraries()} here. Install those, or train the model again."
+            )
+        return state | {"encoder": encoder}
 
     def process(self, batch: Batch, state: State) -> list[Vectors]:
         encode = state["encoder"]
         return [Vectors("embeddings", encode([self.prefix + text for text in batch.texts]))]
+
+
+def _alike(found: Array, kept: Array) -> bool:
+    """Rounding differs between machines, most of all in half precision."""
+    return found.shape == kept.shape and bool(np.linalg.norm(found - kept, axis=1).max() < 0.05)
+
+
+def _libraries() -> str:
+    names = "sentence-transformers", "transformers", "tokenizers"
+    return " ".join(f"{name}=={version(name)}" for name in names)

@@ -9,6 +9,7 @@ import pytest
 import awacate
 from awacate.components.options import build
 from awacate.testing import check_processor
+from awacate_embeddings.encoder import revision_of
 
 pytestmark = [
     pytest.mark.skipif(
@@ -40,7 +41,11 @@ def test_embeddings_keep_to_the_interface(tmp_path):
     }
     BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(tmp_path)
     BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
-    check_processor(build("processor", {"use": "embeddings", "model": str(tmp_path)}))
+    processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
+    check_processor(processor)
+    state = processor.fit([])
+    with pytest.raises(awacate.PluginError, match=r"transformers==.* other vectors"):
+        processor.prepare(state | {"probe": -state["probe"]})
 
 
 def test_a_language_with_no_training_documents_is_served(news, tmp_path):
@@ -59,7 +64,7 @@ def test_the_hubs_commit_is_recorded():
 def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
     (tmp_path / "modules.json").write_text(json.dumps([{"type": "their_code.Model", "path": ""}]))
     processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
-    state = processor.fit([])
+    state = dict(zip(("source", "revision"), revision_of(str(tmp_path), "main"), strict=True))
     with pytest.raises(awacate.PluginError, match=r"would run the code of their_code\.Model"):
         processor.prepare(state)
     (tmp_path / "modules.json").write_text("[]")

@@ -1,11 +1,12 @@
 """WordNet's sets of synonyms."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import attrs
 
 import awacate
-from awacate import State
+from awacate import Batch, State
 
 from .lemmas import Lemmas
 
@@ -24,12 +25,14 @@ class Concepts(Lemmas, name="concepts"):
         None, "The folder with WordNet's index.noun, if not that of Debian's wordnet-base."
     )
 
-    def fit(self, batches: object) -> State:
-        return super().fit([]) | {"senses": _read_senses(self.wordnet or _DEBIAN_FOLDER)}
+    def fit(self, batches: Iterable[Batch]) -> State:
+        return super().fit(batches) | {"senses": _read_senses(self.wordnet or _DEBIAN_FOLDER)}
 
     def prepare(self, state: State) -> State:
         fields = state["senses"].split()
-        return state | {"senses": dict(zip(fields[::2], fields[1::2], strict=True))}
+        return super().prepare(state) | {
+            "senses": dict(zip(fields[::2], fields[1::2], strict=True))
+        }
 
     def stems(self, words: list[str], language: str, state: State) -> list[str]:
         lemmas = super().stems(words, language, state)

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import simplemma
 
 import awacate
 from awacate.testing import check_processor
@@ -58,3 +59,13 @@ def test_a_folder_of_ones_own_is_needed_only_for_training(tmp_path):
     assert awacate.load(tmp_path / "model").classify(["top"])[0].labels == ["high"]
     with pytest.raises(awacate.ConfigError, match="wordnet-base"):
         Concepts(wordnet=tmp_path / "nowhere").fit([])
+
+
+@pytest.mark.parametrize("processor", [Lemmas, pytest.param(Concepts, marks=needs_wordnet)])
+def test_another_release_is_refused_only_if_its_lemmas_differ(processor, monkeypatch):
+    processor = processor(language="en")
+    state = processor.fit([]) | {"library_version": "0.1"}
+    processor.prepare(state)
+    monkeypatch.setattr(simplemma, "lemmatize", lambda word, language: word)
+    with pytest.raises(awacate.PluginError, match=r"'en' differently. Install simplemma==0\.1"):
+        processor.prepare(state)
