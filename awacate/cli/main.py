@@ -1,7 +1,6 @@
 """The `awacate` command: its subcommands, and how every run starts and ends."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -20,8 +19,12 @@ from .evaluate import evaluate
 from .inspect import inspect
 from .new_plugin import new_plugin
 from .serve import serve
+from .terminal import printable, stop_with_the_reader, sturdy
 from .train import train
 from .wording import for_command_line
+
+_CRASHED = 70
+"""Not Python's usual 1, which says that a model is worse than its baseline."""
 
 
 class Commands(click.Group):
@@ -86,6 +89,8 @@ def cli(context: click.Context) -> None:
     """
     from .progress import reporting
 
+    if context.invoked_subcommand in (classify.name, identify.name):
+        stop_with_the_reader()
     context.with_resource(reporting())
 
 
@@ -96,9 +101,7 @@ def main() -> None:
     sys.setswitchinterval(0.0002)
     # OpenBLAS's idle threads would otherwise spin on the cores that ours need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout, sys.stderr = sturdy(sys.stdout), sturdy(sys.stderr)
     # As an exception, so that half-written files are removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     code = _run()
@@ -107,8 +110,6 @@ def main() -> None:
 
 
 def _run() -> int:
-    from .terminal import printable
-
     try:
         with cli.make_context("awacate", sys.argv[1:]) as context:
             cli.invoke(context)
@@ -118,11 +119,14 @@ def _run() -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         return 128 + signal.SIGINT
-    except BrokenPipeError:  # As in `awacate classify ... | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (AwacateError, OSError) as error:
         click.echo(f"Error: {printable(for_command_line(str(error)))}", err=True)
         return 2
+    except BaseException as error:  # A panic in a Rust library is no Exception.
+        if isinstance(error, SystemExit) and isinstance(error.code, int | None) and error.code != 1:
+            return error.code or 0
+        sys.excepthook(type(error), error, error.__traceback__)
+        return _CRASHED
     return 0

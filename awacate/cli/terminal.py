@@ -1,8 +1,13 @@
 """Text for people to read. Nothing that a user wrote can steer the terminal."""
 
+import errno
+import io
+import os
 import re
+import sys
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, TextIO
 
 import click
 
@@ -46,3 +51,46 @@ def shortened(text: str, length: int) -> str:
 def tell(message: str) -> None:
     """Say something on stderr, where it cannot be mistaken for a result."""
     click.echo(printable(message), err=True)
+
+
+class Outlet(io.FileIO):
+    """A standard stream whose reader may leave early, as `head` does.
+
+    The rest is then dropped, so the command still writes its files and gives its exit code.
+    """
+
+    is_the_whole_job = False
+    """If so, the run ends when nobody reads on."""
+    _failed = False
+
+    def write(self, data: Any) -> int:
+        try:
+            return len(data) if self._failed else super().write(data)
+        except OSError as error:
+            self._failed = True
+            # Windows calls a closed pipe an invalid argument.
+            if error.errno not in (errno.EPIPE, errno.EINVAL) and self.fileno() == 1:
+                raise
+            if self.is_the_whole_job:
+                sys.exit(0)
+            return len(data)
+
+
+def sturdy(stream: TextIO | None) -> TextIO:
+    """A standard stream that writes UTF-8, through an `Outlet` unless it is a terminal."""
+    if stream is None:  # It was closed before the start.
+        stream = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    elif isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        with suppress(io.UnsupportedOperation):  # It is in memory.
+            outlet = io.BufferedWriter(Outlet(stream.fileno(), "w", closefd=False))
+            by_line = stream.line_buffering or stream.write_through
+            stream = io.TextIOWrapper(outlet, line_buffering=by_line)
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    return stream
+
+
+def stop_with_the_reader() -> None:
+    """For a command that only prints, and may have no end of input."""
+    if isinstance(outlet := getattr(getattr(sys.stdout, "buffer", None), "raw", None), Outlet):
+        outlet.is_the_whole_job = True
