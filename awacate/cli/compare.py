@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import json
 import sys
+from codecs import BOM_UTF8
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from awacate.errors import AwacateError
 
 from .options import (
     json_option,
@@ -74,19 +79,32 @@ def compare(
     import tomli_w
 
     import awacate
-    from awacate.runtime.files import check_writable, write_whole
+    from awacate.evaluation.reports import REPORT
+    from awacate.runtime.files import Kind, check_outputs, write_whole
+    from awacate.system.config.sources import is_config
 
     if (evaluator and tests) or (as_json and as_csv):
         both = "--json or --csv" if as_json and as_csv else "--evaluator or --test"
         raise click.UsageError(f"Give {both}, not both.")
-    for output in filter(None, (predictions, save_best, report)):
-        check_writable(output, [*corpora, *tests, *configs])
+    configs, grid = configs or ("default",), _grid(vary)
+    changes = (f"evaluator.use={evaluator}", *changes) if evaluator else changes
+    table_kind, config_kind = (
+        Kind("a table of predictions", _is_predictions),
+        Kind("a config", is_config),
+    )
+    if predictions or save_best or report:
+        for config, *values in product(configs, *grid.values()):
+            with suppress(AwacateError):  # Only to learn which files it reads. Its row will say.
+                point = dict(zip(grid, values, strict=True))
+                awacate.CategorisationSystem.from_config(config, *changes, point)
+        outputs = (predictions, table_kind), (save_best, config_kind), (report, REPORT)
+        check_outputs(outputs, [*corpora, *tests, reading["label_map"]])
     on_test_side: dict[str, Any] = reading | {"split": "test"}
     comparison = awacate.compare(
         awacate.read_corpus(*corpora, **reading),
-        configs or ["default"],
-        vary=_grid(vary),
-        changes=[f"evaluator.use={evaluator}", *changes] if evaluator else changes,
+        configs,
+        vary=grid,
+        changes=changes,
         test=awacate.read_corpus(*tests, **on_test_side) if tests else None,
         seed=seed,
         learning_curve=learning_curve,
@@ -109,11 +127,17 @@ def compare(
             click.echo(table(lines, ["language", *(f"{size:,}" for size, _ in row.curve)]))
     if predictions:
         records = [{"name": row.name} | p for row in comparison.rows for p in row.predictions()]
-        write_whole(predictions, _csv(records))
+        write_whole(predictions, table_kind, _csv(records))
     if save_best:
-        write_whole(save_best, tomli_w.dumps(best.config).encode())
+        write_whole(save_best, config_kind, tomli_w.dumps(best.config).encode())
     if report:
         comparison.save_report(report)
+
+
+def _is_predictions(path: Path) -> bool:
+    from awacate.runtime.files import start_of
+
+    return start_of(path).removeprefix(BOM_UTF8).startswith(b"name,split,id,true,labels,")
 
 
 def _grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:

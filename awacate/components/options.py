@@ -40,6 +40,9 @@ WordList = Annotated[tuple[str, ...], OrFile(str.split, "words, or a file")]
 SCALARS = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
 _may_read_files = ContextVar("may_read_files", default=True)
 
+files_read: set[Path] = set()
+"""The configs, the files that options name and the plugins' files. No command writes over them."""
+
 
 class Sourced(str):
     """A string from a config file. Paths start at its folder, and its package's names win."""
@@ -256,7 +259,9 @@ def _check_bounds(value: Any, bounds: Mapping[str, float], key: str) -> None:
 
 
 def _path(value: str | os.PathLike[str]) -> Path:
-    return Path(getattr(value, "folder", ""), value)
+    path = Path(getattr(value, "folder", ""), value)
+    files_read.add(path.absolute())
+    return path
 
 
 def _read(path: Path, form: OrFile, key: str) -> Any:

@@ -10,6 +10,7 @@ import cloudpickle
 from awacate.errors import PluginError
 
 from . import hooks
+from .options import files_read
 
 loaded: list[Path] = []
 """The files loaded so far, for worker processes to load too."""
@@ -36,3 +37,4 @@ def load_file(path: Path) -> None:
         ) from error
     cloudpickle.register_pickle_by_value(module)  # A cluster's workers do not have the file.
     loaded.append(path)
+    files_read.add(path)

@@ -135,14 +135,14 @@ def test_a_terminal_gets_progress_bars(news_file, tmp_path):
         ("train one.jsonl -o old --config fsat", "Did you mean 'fast'"),
         ("train one.jsonl -o old --set learner.use=smv", "Did you mean 'svm'"),
         ("train one.jsonl -o old --set learner", "KEY=VALUE"),
-        ("classify old --text goal", "not an Awacate model"),
+        ("classify one.jsonl --text goal", "not an Awacate model"),
         ("evaluate missing one.jsonl", "cannot open the model"),
         ("trian", "train"),
     ],
 )
 def test_a_mistake_exits_2_with_a_message_and_loses_nothing(run, tmp_path, arguments, message):
     line = '{"text": "goal", "label": "a"}\n'
-    files = {"old": "an earlier model", "one.jsonl": line * 5, "broken.jsonl": line + '{"text": \n'}
+    files = {"old": "PK\3\4 cut short", "one.jsonl": line * 5, "broken.jsonl": line + '{"text": \n'}
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     assert message in run(*arguments.split(), code=2).stderr

@@ -10,6 +10,7 @@ from scipy import sparse
 
 import awacate
 from awacate import ModelError
+from awacate.system.model import file
 from awacate.system.model.plain_data import flatten, restore
 
 
@@ -108,16 +109,36 @@ def test_a_flipped_bit_is_refused_or_changes_nothing(model, model_file, news, tm
     assert refused >= 30
 
 
+def test_any_flipped_bit_in_an_arrays_header_is_damage(tmp_path):
+    path = tmp_path / "model"
+    # Its array is too long for the checksum to be checked along with the header.
+    with zipfile.ZipFile(path, "w") as archive:
+        manifest = {"format": "awacate-model", "format_version": file.FORMAT}
+        config = awacate.CategorisationSystem.from_config("fast").config
+        archive.writestr("manifest.json", json.dumps(manifest | {"config": config}))
+        tree, (array,) = flatten({"weights": np.zeros((90, 90), np.float32)})
+        archive.writestr("state.json", json.dumps(tree))
+        with archive.open("arrays/0.npy", "w") as out:
+            np.save(out, array)
+    whole = path.read_bytes()
+    for bit in range(8 * 128):
+        damaged = bytearray(whole)
+        damaged[whole.index(b"\x93NUMPY") + bit // 8] ^= 1 << bit % 8
+        path.write_bytes(damaged)
+        with pytest.raises(ModelError, match=r"damaged \((an )?array|CRC"):
+            awacate.load(path)
+
+
 @pytest.mark.parametrize("trouble", [OSError(28, "No space left on device"), KeyboardInterrupt()])
-def test_the_old_model_survives_a_failed_save(model, tmp_path, monkeypatch, trouble):
+def test_the_old_model_survives_a_failed_save(model, model_file, tmp_path, monkeypatch, trouble):
     def fail(*arguments, **keywords):
         raise trouble
 
-    (tmp_path / "model").write_text("the old one")
+    (tmp_path / "model").write_bytes(old := model_file.read_bytes()[:-1])
     monkeypatch.setattr(np.lib.format, "write_array", fail)
     with pytest.raises((awacate.AwacateError, KeyboardInterrupt)):
         model.save(tmp_path / "model")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["the old one"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
 
 
 def test_threads_and_processes_can_share_a_model(model, news):

@@ -1,18 +1,22 @@
 """Self-contained HTML pages. They have no scripts and fetch nothing, and all text is escaped."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from awacate.runtime.files import write_whole
+from awacate.runtime.files import Kind, start_of, write_whole
+
+_START = re.compile(r"<!doctype html>.*<title>[^<]* · Awacate</title>".encode(), re.DOTALL)
+REPORT = Kind("a report of Awacate's", lambda path: bool(_START.match(start_of(path))))
 
 
 def save(template: str, path: str | os.PathLike[str], **facts: Any) -> None:
     page = _templates().get_template(template).render(**facts)
-    write_whole(Path(path), page.encode(errors="replace"))
+    write_whole(Path(path), REPORT, page.encode(errors="replace"))
 
 
 @cache

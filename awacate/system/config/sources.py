@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from awacate.components import registry
 from awacate.components.component import Component
-from awacate.components.options import Sourced, Table, options_of
+from awacate.components.options import Sourced, Table, files_read, options_of
 from awacate.encoding import decode
 from awacate.errors import ConfigError, PluginError, suggest
 
@@ -18,6 +18,7 @@ ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 _PRESETS = Path(__file__).with_name("presets")
 _DEFAULT = _PRESETS / "default.toml"
+_LARGEST = 20_000_000
 _FACTORS = ("parts", "scales"), ("members", "shares"), ("members", "scales")
 """Lists that have a factor for each item of another, and are not inherited if that is resized."""
 
@@ -140,6 +141,19 @@ def _locate(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
     return path, None
 
 
+def is_config(path: Path) -> bool:
+    """Whether a file is TOML with a config's keys, unlike a label map or a project's own file."""
+    try:
+        keys = _parsed(path).keys() if path.stat().st_size < _LARGEST else set()
+    except (ValueError, RecursionError):
+        return False
+    return bool(keys) and keys <= {*_parsed(_DEFAULT), "extends", "language", "memory"}
+
+
+def _parsed(path: Path) -> Table:
+    return tomllib.loads(io.StringIO(decode(path.read_bytes()), newline=None).read())
+
+
 def _read(path: Path, package: str | None) -> Table:
     def sourced(value: Any) -> Any:
         if isinstance(value, dict):
@@ -151,10 +165,9 @@ def _read(path: Path, package: str | None) -> Table:
             value.folder, value.package = path.absolute().parent, package
         return value
 
+    files_read.add(path.absolute())
     try:
-        return dict(
-            sourced(tomllib.loads(io.StringIO(decode(path.read_bytes()), newline=None).read()))
-        )
+        return dict(sourced(_parsed(path)))
     except OSError as error:
         raise ConfigError(f"cannot read {path}: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -15,7 +15,7 @@ from awacate.components import registry
 from awacate.components.component import components_in
 from awacate.components.options import without_files
 from awacate.errors import AwacateError, ConfigError, ModelError
-from awacate.runtime.files import replacing
+from awacate.runtime.files import Kind, replacing, start_of
 from awacate.runtime.memory import MB, given_budget
 from awacate.system.config.settings import Settings
 
@@ -27,6 +27,9 @@ FORMAT = 2
 _WORKING_SPACE = 220 * MB
 """For the kernels, the batches in hand and the pretrained identifier."""
 _MANIFEST, _STATE = "manifest.json", "state.json"
+_ZIP_HEADER_SIZE = 30
+_OPENING = b'manifest.json{\n "format": "awacate-model"'
+"""What follows the first member's header."""
 
 
 class Contents(NamedTuple):
@@ -54,7 +57,7 @@ def write(path: Path, contents: Contents) -> None:
     }
     tree, arrays = flatten(contents.state)
     # A ZipInfo has a fixed date, so the same model always gives the same bytes.
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path, MODEL) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
         archive.writestr(zipfile.ZipInfo(_STATE), json.dumps(tree))
         for number, array in enumerate(arrays):
@@ -93,10 +96,21 @@ def reading(path: Path) -> Iterator[Contents]:
 
 
 def is_model(path: Path) -> bool:
-    """Whether a file starts as a model file does."""
-    with path.open("rb") as file:
-        start = file.read(30 + len(_MANIFEST))
-    return start.startswith(b"PK") and start.endswith(_MANIFEST.encode())
+    """Whether a file starts or ends as a model does. One that is damaged still does either."""
+    start = start_of(path, _ZIP_HEADER_SIZE + len(_OPENING))
+    opening = start[_ZIP_HEADER_SIZE:]
+    if opening == _OPENING or (start.startswith(b"PK\3\4") and _OPENING.startswith(opening)):
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # The members of a model that lies inside a tar do not start the file.
+            starts_file = any(member.header_offset == 0 for member in archive.infolist())
+            return starts_file and {_MANIFEST, _STATE, "arrays/0.npy"} <= set(archive.namelist())
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return False
+
+
+MODEL = Kind("an Awacate model", is_model)
 
 
 def _open(path: Path) -> zipfile.ZipFile:
@@ -112,7 +126,7 @@ def _open(path: Path) -> zipfile.ZipFile:
 
 
 def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
-    if _MANIFEST not in archive.namelist():
+    if _MANIFEST not in archive.namelist() and not is_model(path):
         raise ModelError(_foreign(path))
     # Models are stored as they are. Even zipped again they shrink little, unlike a zip bomb.
     if sum(info.file_size for info in archive.infolist()) > 100 * path.stat().st_size:
@@ -135,6 +149,8 @@ def _array_reader(archive: zipfile.ZipFile) -> Callable[[int], Any]:
                 array = np.lib.format.read_array(file, allow_pickle=False)
             except MemoryError:
                 raise ValueError("an array is larger than the memory here") from None
+            except Exception as error:  # numpy parses the header as Python, with all its errors.
+                raise ValueError(f"array {number} cannot be read") from error
             if file.read(1):  # Reaching the end is also what checks the checksum.
                 raise ValueError("an array is longer than its header says")
         return array
