@@ -1,7 +1,9 @@
 """The two ways to read: a labelled corpus whole, or texts to classify as a stream."""
 
 import gc
-from collections.abc import Iterable, Iterator, Sequence
+import pickle
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
@@ -73,9 +75,9 @@ def read_corpus(
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
-            # If memory allows, read one batch: fields and date order are inferred per batch.
-            whole = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
-            for documents in documents_of(source, labelled, before, whole=whole):
+            # One batch is the fastest, if memory allows.
+            fits = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
+            for documents in documents_of(source, labelled, before, whole=True, at_once=fits):
                 if not spill and is_short(0):
                     spill = SpillFile()
                     for start in range(0, len(corpus), _STORED_AT_ONCE):
@@ -115,16 +117,30 @@ def stream_documents(
 
 
 def documents_of(
-    source: Source, needs_labels: bool, before: int = 0, *, whole: bool = False
+    source: Source,
+    needs_labels: bool,
+    before: int = 0,
+    *,
+    whole: bool = False,
+    at_once: bool = False,
 ) -> Iterator[list[Document]]:
-    """One source's documents, in lists or in one. Missing ids go on from `before`."""
+    """One source's documents, in lists or `at_once`. Missing ids go on from `before`.
+
+    One that is labelled or wanted `whole` is read to its end first, so that its fields and the
+    order of day and month do not depend on where the lists are cut.
+    """
     maker = DocumentMaker(
         source.name, source.options, needs_labels=needs_labels, checks_labels=source.labelled
     )
     records, done = _records(source), 0
-    for placed in (
-        [list(records)] if whole else (live_batches if source.live else batches)(records, _size)
-    ):
+    lists: Iterable[list[_Placed]]
+    if at_once:
+        lists = [list(records)]
+    elif whole or source.labelled:
+        lists = _surveyed(batches(records, _size), maker)
+    else:
+        lists = (live_batches if source.live else batches)(records, _size)
+    for placed in lists:
         found = list(map(itemgetter(0), placed))
         if all(isinstance(record, Document) for record in found):
             yield found
@@ -153,6 +169,27 @@ def _mark(corpus: Corpus, labelled_by: str | None) -> None:
         start += part.documents
     for document in corpus if labelled_by else ():
         document.labelled_by = to_labeller(labelled_by)
+
+
+def _surveyed(lists: Iterator[list[_Placed]], maker: DocumentMaker) -> Iterator[list[_Placed]]:
+    """The same lists, once `maker` has seen them all. They wait on disk if memory is short."""
+    held, spilled, spill = deque[list[_Placed]](), [], None
+    for placed in lists:
+        if not held and all(isinstance(record, Document) for record, _ in placed):
+            yield placed
+            continue
+        maker.survey([dict(record) for record, _ in placed if isinstance(record, Mapping)])
+        if spill or (held and is_short(0)):
+            spill, data = spill or SpillFile(), pickle.dumps(placed)
+            spilled.append((spill.append(data), len(data)))
+        else:
+            held.append(placed)
+    while held:
+        yield held.popleft()
+    for start, size in spilled:
+        assert spill
+        spill.read_into(start, buffer := bytearray(size))
+        yield pickle.loads(buffer)
 
 
 def _next(coming: Iterator[list[Document]]) -> list[Document]:

@@ -1,6 +1,8 @@
 """Spreadsheets: Excel's and OpenDocument's."""
 
+import os
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -11,10 +13,14 @@ from awacate.components import hooks
 from awacate.corpus.io.source import Source
 from awacate.corpus.limits import check_expansion
 from awacate.errors import few, suggest
+from awacate.runtime.memory import MB, given_budget
 
 from .base import Reader, Record
 from .layout import ROWS_LOOKED_AT, Layout, layout_of_rows
 from .table import records_of_rows
+
+_GROWTH_OF_XLS = 8
+_WORKING_SPACE = 30 * MB
 
 
 @attrs.frozen
@@ -41,13 +47,16 @@ def _sheets(source: Source) -> dict[str, Any]:
 
     with source.seekable() as file:
         try:
-            has_merges = True
+            has_merges, needed = True, _GROWTH_OF_XLS * file.seek(0, os.SEEK_END)
             if zipfile.is_zipfile(file):
                 members = zipfile.ZipFile(file).infolist()
                 packed = sum(member.compress_size for member in members)
                 # calamine has no merged cells for OpenDocument, whose package has this member.
                 has_merges = all(member.filename != "content.xml" for member in members)
                 check_expansion(source.name, packed, sum(member.file_size for member in members))
+                needed = packed + sum(map(_loaded_size, members))
+            if allowed := given_budget():  # calamine cannot read a part of a sheet.
+                allowed.require(needed + _WORKING_SPACE, f"reading the workbook {source.name}")
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
             return {
@@ -59,6 +68,13 @@ def _sheets(source: Source) -> dict[str, Any]:
             raise source.error(
                 f"this workbook cannot be opened ({error}). Save it again, with no password."
             ) from None
+
+
+def _loaded_size(member: zipfile.ZipInfo) -> int:
+    """A shared text is held twice, and a small cell takes three times as much as its XML."""
+    name = member.filename.lower()
+    times = 2 if "sharedstrings" in name else 3 if name.endswith((".xml", ".bin")) else 0
+    return times * member.file_size
 
 
 def _choose(sheets: dict[str, Any], source: Source) -> tuple[Any, Layout]:
@@ -87,12 +103,20 @@ def _choose(sheets: dict[str, Any], source: Source) -> tuple[Any, Layout]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    rows = sheet.to_python(skip_empty_area=False)
+    """One at a time, as a copy of the whole sheet would double the memory."""
+    if sheet.start is None:
+        return
+    merges = defaultdict(list)
     for (top, column), (bottom, _) in _merged_ranges(sheet):
-        for row in rows[top + 1 : bottom + 1]:  # A cell that is merged downwards is in each row.
-            if column < len(row) and any(row):
-                row[column] = rows[top][column]
-    for row in rows:
+        merges[top].append((column, bottom))
+    margin = [""] * sheet.start[1]
+    merged: list[tuple[int, int, Any]] = []
+    for number, cells in enumerate(sheet.iter_rows()):
+        row = margin + cells
+        merged = [one for one in merged if one[1] >= number]
+        for column, _, value in merged if any(row) else ():  # It is in each row that it spans.
+            row[column] = value
+        merged += [(n, bottom, row[n]) for n, bottom in merges.pop(number, ()) if n < len(row)]
         yield [cell if type(cell) is str else _as_shown(cell) for cell in row]
 
 

@@ -5,7 +5,8 @@ is asked only what a month's or a time zone's name means, once for each.
 """
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
@@ -35,15 +36,24 @@ _NUMERIC = re.compile(rf"\s*{_WEEKDAY}(\d\d?)[-/. ]+(\d\d?)[-/., ]+\d{{4}}", re.
 _WORDED = re.compile(r"(\D{,30})(\d\d?)(\D{1,30})(\d{4})(\D{,10})")
 
 
-def day_comes_first(values: Iterable[object]) -> bool | None:
-    """What dates such as 25/12/2024 prove about the rest of their column, if anything."""
-    proofs = {
-        int(found[1]) > 12
-        for value in values
-        if isinstance(value, str) and (found := _NUMERIC.match(value))
-        if max(int(found[1]), int(found[2])) > 12
-    }
-    return proofs.pop() if len(proofs) == 1 else None
+class DayOrder:
+    """What dates such as 25/12/2024 prove about the rest of their column, in all its batches."""
+
+    def __init__(self) -> None:
+        self._proofs = defaultdict[str, set[bool]](set)
+
+    def see(self, records: Sequence[Mapping[str, object]], fields: Iterable[str]) -> None:
+        for field in fields:
+            self._proofs[field] |= {
+                int(found[1]) > 12
+                for record in records
+                if isinstance(value := record.get(field), str) and (found := _NUMERIC.match(value))
+                if max(int(found[1]), int(found[2])) > 12
+            }
+
+    def day_first(self, fields: Iterable[str]) -> bool | None:
+        proofs = {proof for field in fields for proof in self._proofs[field]}
+        return proofs.pop() if len(proofs) == 1 else None
 
 
 def to_date(value: object, day_first: bool | None = None) -> datetime | None:
