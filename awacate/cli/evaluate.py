@@ -51,10 +51,12 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled documents that it was not trained on."""
     import awacate
-    from awacate.runtime.files import check_writable
+    from awacate.runtime.files import check_outputs
 
     if report:
-        check_writable(report, [*corpora, str(model_file), str(baseline)])
+        from awacate.evaluation.reports import REPORT
+
+        check_outputs([(report, REPORT)], [*corpora, model_file, baseline, reading["label_map"]])
     model, reading["split"] = awacate.load(model_file), reading["split"] or "test"
     documents = awacate.read_corpus(*corpora, **reading)
     check = awacate.check_against(awacate.load(baseline), model, documents) if baseline else None

@@ -6,13 +6,11 @@ from typing import Any
 
 import click
 
-from awacate.errors import AwacateError, counted
+from awacate.errors import counted
 
 from .inspect import describe_source, outlook
 from .options import json_option, label_map_option, reading_options, resource_options, set_option
 from .terminal import tell
-
-_DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xml", ".xlsx", ".toml")
 
 
 @click.command()
@@ -52,12 +50,11 @@ def train(
     from awacate.components import hooks
     from awacate.inspection.corpus import findings
     from awacate.inspection.model import describe_model
-    from awacate.runtime.files import check_writable
+    from awacate.runtime.files import check_outputs
+    from awacate.system.model.file import MODEL
 
-    check_writable(output, [*corpora, config, str(reading["label_map"])])
-    if output.exists() and output.suffix.lower() in _DATA_SUFFIXES:
-        raise AwacateError(f"cannot write {output}: it looks like a corpus. Choose another name.")
     system = CategorisationSystem.from_config(config, *changes)
+    check_outputs([(output, MODEL)], [*corpora, reading["label_map"]])
     with hooks.stage("Reading"), using_memory(system.settings.memory):
         documents = read_corpus(*corpora, **reading)
     for part in documents.parts:

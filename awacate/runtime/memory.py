@@ -29,7 +29,7 @@ class Budget:
     """Where to spill, if not the system's temporary folder."""
     is_given: bool
 
-    def require(self, more: int, what: str) -> None:
+    def require(self, more: int, what: str, otherwise: str = "use the preset fast") -> None:
         """Refuse work that needs `more` bytes than are resident now, if they do not fit."""
         if resident_bytes() + more > self.ceiling:
             release()
@@ -37,8 +37,7 @@ class Budget:
             source = "the budget is" if self.is_given else "this process can have only"
             raise ConfigError(
                 f"{what} needs about {-(-needed // (10 * MB)) * 10 + 10}MB of memory, and {source} "
-                f"{self.ceiling // MB}MB. Give `using_memory()` at least that, or use the preset "
-                "fast."
+                f"{self.ceiling // MB}MB. Give `using_memory()` at least that, or {otherwise}."
             )
 
 

@@ -56,7 +56,8 @@ def _sheets(source: Source) -> dict[str, Any]:
                 check_expansion(source.name, packed, sum(member.file_size for member in members))
                 needed = packed + sum(map(_loaded_size, members))
             if allowed := given_budget():  # calamine cannot read a part of a sheet.
-                allowed.require(needed + _WORKING_SPACE, f"reading the workbook {source.name}")
+                what = f"reading the workbook {source.name}"
+                allowed.require(needed + _WORKING_SPACE, what, "save the sheet as CSV")
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
             return {

@@ -12,7 +12,7 @@ from awacate.corpus.options import ReadOptions
 from awacate.errors import CorpusError, NoLabelsError
 
 from . import fields, returned, values
-from .dates import day_comes_first, to_date
+from .dates import DayOrder, to_date
 from .fields import FieldError
 
 T = TypeVar("T")
@@ -39,14 +39,20 @@ class DocumentMaker:
         self._noticed: set[str] = set()
         self._records: Sequence[dict[str, Any]] = ()
         self._locate: Locate = str
+        self._order = DayOrder()
+
+    def survey(self, records: Sequence[dict[str, Any]]) -> None:
+        """Learn which fields there are, and the order of day and month."""
+        if not set(self._found).issuperset(chain.from_iterable(records)):
+            self._found = list(dict.fromkeys(chain(self._found, chain.from_iterable(records))))
+        self._order.see(records, self._fields_if_any("date"))
 
     def make(
         self, records: Sequence[dict[str, Any]], locate: Locate, numbers: Sequence[int]
     ) -> list[Document]:
         """One document a record. `numbers` are the ids of those that have none."""
         self._records, self._locate = records, locate
-        if not set(self._found).issuperset(chain.from_iterable(records)):
-            self._found = list(dict.fromkeys(chain(self._found, chain.from_iterable(records))))
+        self.survey(records)
         try:
             texts, titles = self._texts_and_titles()
             if (longest := max(map(len, texts), default=0)) > MOST_DOCUMENT_BYTES:
@@ -156,8 +162,8 @@ class DocumentMaker:
         return [number if id is None else id for id, number in pairs] or numbers
 
     def _dates(self) -> Column:
-        column = self._column("date")
-        return self._remembered("date", column, partial(to_date, day_first=day_comes_first(column)))
+        convert = partial(to_date, day_first=self._order.day_first(self._fields("date")))
+        return self._remembered("date", self._column("date"), convert)
 
     def _fields(self, role: str) -> list[str]:
         if names := self._options.named_fields.get(role):
