@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import attrs
 from numpy.random import Generator
 
-from awacate.components.component import Component
+from awacate.components.component import Component, components_in
 from awacate.learners.base import Meaning
 from awacate.matrices import Array, Matrix
 
@@ -54,6 +54,11 @@ class Classifier(Component, kind="classifier"):
     def uses_language(self) -> bool:
         """Whether it needs each document's language, so that training must add an identifier."""
         return False
+
+    @property
+    def fields_in_use(self) -> set[str]:
+        """The `document_fields` of the parts that count towards its scores."""
+        return {name for part in components_in(self) for name in part.document_fields}
 
     def meaning(self, multi_label: bool) -> Meaning:
         """`gives`, for a classifier where that depends on its options or on the corpus."""

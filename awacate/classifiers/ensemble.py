@@ -1,6 +1,7 @@
 """Several classifiers' scores, added."""
 
 from collections.abc import Sequence
+from itertools import compress, repeat
 from typing import Any, ClassVar
 
 import attrs
@@ -47,6 +48,11 @@ class Ensemble(Classifier, name="ensemble"):
     def known_labels(self) -> Sequence[str]:
         return [label for member in self.members for label in member.known_labels]
 
+    @property
+    def fields_in_use(self) -> set[str]:
+        members = compress(self.members, self.shares or repeat(1))
+        return {name for member in members for name in member.fields_in_use}
+
     def fit(self, documents: Documents, y: Matrix, names: Sequence[str], rng: Generator) -> State:
         # A member with no share is not trained, unless the scales are still to be learnt.
         needed = self.shares if self.shares and self.scales else [1] * len(self.members)
@@ -81,7 +87,10 @@ class Ensemble(Classifier, name="ensemble"):
         # A member that rarely speaks, as rules do, is measured by the scores that it does give.
         spoken = [own[own != 0] for own in filled]
         scales = self.scales or tuple(float(f"{scale:.4g}") for scale in scales_of(spoken))
-        tried = [self.shares] if self.shares else candidate_shares(len(members))
+        # Nothing speaks for a member that had no evidence for any held-out document.
+        silent = np.array([not len(own) for own in spoken])
+        tried = [own for own in candidate_shares(len(members)) if silent.all() or not silent @ own]
+        tried = [self.shares] if self.shares else tried
         if not self.shares and y.shape[0] < FEWEST_HELD_OUT:
             tried = [(1 / len(members),) * len(members)]
         blends = [weighted_sum(zip(shares, scales, filled, strict=True)) for shares in tried]

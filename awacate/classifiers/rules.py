@@ -1,5 +1,6 @@
 """An editor's rules: words, phrases and field values for each label."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,8 @@ from awacate.text.phrase_search import PhraseSearch
 from .base import Classifier
 from .documents import Documents
 
-_IN_THE_TEXT = ("words", "phrases")
+_IN_THE_TEXT = ("word", "keyword", "phrase", "text")
+_STAR_INSIDE = re.compile(r"\*\w")
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -80,9 +82,12 @@ class Rules(Classifier, name="rules"):
         }
 
     def score(self, documents: Documents, state: State) -> Array:
-        matches = self._matches(Documents.of(documents), state["matcher"])
+        documents = Documents.of(documents)
+        matches = self._matches(documents, state["matcher"])
         scores = (matches @ state["labels"]).toarray()
-        return np.where(scores.any(axis=1, keepdims=True), scores, -np.inf)
+        # With many labels, a match says nothing against the others.
+        speaks = scores > 0 if documents.multi_label else scores.any(axis=1, keepdims=True)
+        return np.where(speaks, scores, -np.inf)
 
     def feature_count(self, state: State) -> int:
         return len(list(self._each_rule()))
@@ -103,13 +108,19 @@ class Rules(Classifier, name="rules"):
         for label, table in self.rules.items():
             for key, values in (table if isinstance(table, dict) else {"words": table}).items():
                 for value in values if isinstance(values, list | tuple) else [values]:
-                    field = None if key.lower() in _IN_THE_TEXT else key
+                    field = None if key.lower().removesuffix("s") in _IN_THE_TEXT else key
                     if not isinstance(value, str | int) or not str(value).strip(" *"):
                         raise ConfigError(
                             f"the rules of {label!r}: {key} must list texts, not {value!r}. Put a "
                             "label with a dot in quotes."
                         )
-                    yield label, field, str(value)
+                    if not field and _STAR_INSIDE.search(str(value)):
+                        raise ConfigError(
+                            f"the rules of {label!r}: in {value!r}, a * can only end a word."
+                        )
+                    for one in [str(value)] if field else re.split("[,;\n]", str(value)):
+                        if one.strip():
+                            yield label, field, one
 
 
 class _Matcher:

@@ -96,11 +96,12 @@ def _coverage(evaluation: Evaluation) -> str:
     levels = list(map(evaluation.coverage_by_label, LEVELS))
     by_label = [[label, *cells(own[label] for own in levels)] for label in evaluation.categories]
     header = [name for level in LEVELS for name in (f"filed at {level:.0%}", "precision")]
-    return (
-        ""
-        f"{table(by_label, ['category', *header])}\n\n{table(by_language, ['--min-precision', *header])}\nExpected "
-        f"calibration error: {evaluation.calibration_error:.3f}."
+    tables = (
+        table(by_label, ["category", *header]),
+        table(by_language, ["--min-precision", *header]),
     )
+    error = f"Expected calibration error: {evaluation.calibration_error:.3f}."
+    return f"{tables[0]}\n\n{tables[1]}\n{error}"
 
 
 def _by_period(evaluation: Evaluation) -> str:

@@ -55,9 +55,10 @@ def outlook(model: Any) -> list[str]:
         kind = "uncalibrated probabilities" if model.gives_probabilities else "not probabilities"
         return [f"Its scores are {kind}. --set decision.use=calibrated gives sound ones."]
     which = "the newest" if held_out.by_date else "held-out"
+    error = percent(margin(model, expected))
     filed = expected.coverage(0.95)["filed"]
     return [
-        f"Expect an accuracy of {percent(expected.accuracy)} ± {percent(margin(model, expected))}, micro "
+        f"Expect an accuracy of {percent(expected.accuracy)} ± {error}, micro "
         f"F1 {percent(expected.micro_f1)} and macro F1 {percent(expected.macro_f1)}, going by "
         f"{which} training documents ({expected.documents:,}).",
         f"With --min-precision 0.95, about {filed:.0%} would be filed without review."

@@ -25,8 +25,8 @@ class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
 
     component_kind: ClassVar[str] = "component"
     component_name: ClassVar[str | None] = None
-    optional_methods: ClassVar[tuple[str, ...]] = ()
-    """Those that a subclass can do without, so that an option may have the same name."""
+    optional_methods: ClassVar[tuple[str, ...]] = "terms", "uses_language", "takes", "gives"
+    """Those that a subclass can do without, or may set as options."""
 
     def __init_subclass__(cls, *, name: str | None = None, kind: str | None = None) -> None:
         if kind is not None:
@@ -40,9 +40,12 @@ class Component(ABC):  # noqa: B024, as its subclasses have the abstract methods
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
         for name in options_of(cls):
-            if callable(getattr(super(cls, cls), name, None)) and name not in cls.optional_methods:
+            hidden = getattr(super(cls, cls), name, None)
+            if (
+                callable(hidden) or isinstance(hidden, property)
+            ) and name not in cls.optional_methods:
                 raise PluginError(
-                    f"the option {name!r} of {cls.__name__} would hide the method {name}() that it "
+                    f"the option {name!r} of {cls.__name__} would hide the method {name} that it "
                     "inherits. Give the option another name."
                 )
 

@@ -16,7 +16,7 @@ def margin(model: Model, expected: Evaluation) -> float:
 
     Documents of one group err together, so each group is one draw (a cluster-robust variance).
     """
-    size, groups = expected.documents, model.state.held_out and model.state.held_out.groups
+    size, groups = expected.documents, getattr(model.state.held_out, "groups", None)
     errors = np.array([outcome.is_right for outcome in expected.outcomes]) - expected.accuracy
     squares = ((errors if groups is None else np.bincount(groups, errors)) ** 2).sum()
     return float(1.96 * np.sqrt(squares + 1) / size)  # One more error, in case there were none.

@@ -22,14 +22,14 @@ from .problems import Problems, memberships
 
 Weights: TypeAlias = tuple[Array, Array]
 """Weights, terms by classes, and a bias for each class."""
-_SKIPPED_BY_SINGLE_PASS = "fit", "weights", "score", "link", "two_class_margin"
+_SKIPPED_BY_SINGLE_PASS = "fit", "weights", "score", "score_link", "two_class_margin"
 
 
 @attrs.frozen
 class LinearLearner(Learner):
     """A learner that defines only `weights`. Scoring, storage and explanations follow from them."""
 
-    link: ClassVar[Literal["identity", "softmax", "sigmoid"]] = "identity"
+    score_link: ClassVar[Literal["identity", "softmax", "sigmoid"]] = "identity"
     """What turns the weighted sums into scores. Sigmoids are then scaled to sum to 1."""
 
     max_weights: int = option(
@@ -60,17 +60,17 @@ class LinearLearner(Learner):
     @any_term_order
     def score(self, X: Matrix, state: State) -> Array:
         sums = linear_scores(self.inputs(X), state)
-        if self.link == "sigmoid":
+        if self.score_link == "sigmoid":
             sums = -np.logaddexp(0, -sums)
-        return sums if self.link == "identity" else softmax(sums)
+        return sums if self.score_link == "identity" else softmax(sums)
 
     def contributions(self, row: Matrix, state: State) -> Array | None:
         # A `score` of its own may do anything, unless it declares its link.
-        if self.link == "identity" and not self.inherits(LinearLearner, "score"):
+        if self.score_link == "identity" and not self.inherits(LinearLearner, "score"):
             return None
         return linear_contributions(self.inputs(row), state)
 
-    @shortcut("score", "inputs", "link", "prepare")
+    @shortcut("score", "inputs", "score_link", "prepare")
     def has_plain_weights(self) -> bool:
         return True
 

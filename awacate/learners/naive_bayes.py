@@ -31,7 +31,7 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
     def inputs(self, X: Matrix) -> Matrix:
         return with_values(X, np.sign(X.data)) if self.model == "bernoulli" else X
 
-    @shortcut("score", "inputs", "link", "prepare")
+    @shortcut("score", "inputs", "score_link", "prepare")
     def has_plain_weights(self) -> bool:
         return self.model != "bernoulli"
 

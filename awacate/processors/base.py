@@ -24,7 +24,6 @@ class DocumentProcessor(Component, kind="processor"):
     plain Python is fast enough. Others override `process`, and `fit` if they learn anything.
     """
 
-    optional_methods = ("terms",)
     calls_terms: ClassVar[bool] = True
     """False where `terms` could mean nothing, so that a subclass that defines it is refused."""
 

@@ -22,7 +22,7 @@ from .base import Block, WordProcessor
 from .probe_words import probe_words
 
 # Codes that Snowball knows by another name. It takes the other ISO 639-1 codes as they are.
-_SNOWBALL_NAMES = {"nb": "no", "nn": "no", "arb": "ar", "arz": "ar", "ary": "ar"}
+_SNOWBALL_NAMES = {"nn": "no", "arb": "ar", "arz": "ar", "ary": "ar"}
 
 
 @attrs.frozen

@@ -41,10 +41,10 @@ def check_learner(learner: Learner) -> None:
             learner.gives != "probability" or np.allclose(scores.sum(axis=1), 1, atol=1e-3),
             "declares that it gives probabilities, but a row of them does not sum to 1.",
         )
-        if isinstance(learner, LinearLearner) and learner.link != "identity":
+        if isinstance(learner, LinearLearner) and learner.score_link != "identity":
             probe.require(
                 np.allclose(scores, LinearLearner.score(learner, X, state.state), atol=1e-3),
-                f"declares the link {learner.link!r}, but its score() gives something else.",
+                f"declares the link {learner.score_link!r}, but its score() gives something else.",
             )
     probe.in_a_system(learner=learner)
     probe.on_corpus(

@@ -54,10 +54,11 @@ def check_classifier(classifier: Classifier, documents: Iterable[Any] | None = N
         )
 
 
-def check_processor(processor: DocumentProcessor) -> None:
+def check_processor(processor: DocumentProcessor, documents: Iterable[Any] | None = None) -> None:
     """Raise `ConformanceError` unless the processor will work wherever a built-in one does.
 
     It is tried beside `words`, as it may be meant to add to a union, and find nothing by itself.
+    Give some labelled `documents` to have it tried on real texts and fields too.
     """
     probe = Probe.of(processor, "processor")
     english = [attrs.evolve(d, labels=None) for d in probe.documents(4) if d.language == "en"]
@@ -84,7 +85,10 @@ def check_processor(processor: DocumentProcessor) -> None:
                 "gives a text other features when it comes alone. Learn what depends on other "
                 "texts in fit().",
             )
-    probe.in_a_system(processor=Union(parts=(Words(), processor)), must_learn=False)
+    union = Union(parts=(Words(), processor))
+    probe.in_a_system(processor=union, must_learn=False)
+    if documents is not None:
+        probe.on_corpus("the documents given", as_documents(documents), {"processor": union})
 
 
 def check_identifier(identifier: LanguageIdentifier) -> None:

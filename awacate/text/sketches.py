@@ -18,7 +18,7 @@ from .folding import Folding
 from .tokenised import TokenisedTexts
 
 SKETCH_SIZE = 16
-_COPY_WORDS, _PASSAGE_WORDS = 3, 8
+_COPY_WORDS, _PASSAGE_WORDS = 2, 8
 _PASSAGE_SAMPLE, _MOST_PASSAGE_HASHES = 4, 256
 """One in so many of a text's long shingles is kept, up to a limit."""
 _MIX = np.uint64(0x9E3779B97F4A7C15)

@@ -150,7 +150,7 @@ def parse(form: TypeAdapter[T], body: bytes, fields: Sequence[str] = ()) -> T:
     ]
     if unknown := [e["loc"][-1] for e in found if e["type"] == "extra_forbidden"]:
         keys = {key for one in form.json_schema()["$defs"].values() for key in one["properties"]}
-        problems.append(suggest(str(unknown[0])[:80], {*keys, *fields}))
+        problems.append(suggest(str(unknown[0])[:80], {*keys, *fields} - {unknown[0]}))
     raise HTTPException(422, " ".join(problems))
 
 

@@ -39,6 +39,7 @@ class Centroid(awacate.Learner, name="centroid-with-options"):
     margin: float = 1.0
     neighbours: int = 3
     title: str = ""
+    link: str = "logit"
 
     def fit(self, X, y, rng):
         assert X.has_sorted_indices
@@ -171,7 +172,7 @@ def test_so_are_those_of_a_classifier_and_of_a_decision(news):
 @attrs.frozen
 class Logistic(awacate.LinearLearner, name="logistic-for-tests"):
     gives = "probability"
-    link = "softmax"
+    score_link = "softmax"
 
     def weights(self, X, y, rng):
         return 20 * means(X, y).T, np.arange(y.max() + 1) / 100
@@ -196,7 +197,7 @@ def test_a_declared_link_keeps_explanations_linear(decomposer, news):
 
 def test_the_kit_checks_a_link():
     testing.check_learner(Logistic())
-    wrong = attrs.frozen(type("Wrong", (Logistic,), {"link": "sigmoid"}, name="wrong-link"))
+    wrong = attrs.frozen(type("Wrong", (Logistic,), {"score_link": "sigmoid"}, name="wrong-link"))
     with pytest.raises(testing.ConformanceError, match="declares the link"):
         testing.check_learner(wrong())
 

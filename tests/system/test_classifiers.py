@@ -147,6 +147,16 @@ def test_rules_by_hand(tmp_path, told):
 def test_with_many_labels_each_that_a_rule_matches_applies(multi_news):
     (found,) = rules_model(RULES, multi_news).classify(["goles bajo la lluvia"])
     assert sorted(found.labels) == ["sport", "weather"]
+    rare = rules_model(
+        {"sport": {"keywords": "zamora, pichichi"}}, multi_news, "decision=calibrated"
+    )
+    assert rare.classify(["el pichichi"])[0].labels == ["sport"]
+
+
+def test_a_member_that_never_speaks_gets_no_share_and_needs_no_field(news):
+    silent = Rules(rules={"sport": {"language": "fr"}})
+    model = CategorisationSystem(classifier=Ensemble(members=(silent, Pipeline()))).train(news)
+    assert (model.config["classifier"]["shares"], model.fields) == ([0, 1], [])
 
 
 @pytest.mark.parametrize(
@@ -156,7 +166,10 @@ def test_with_many_labels_each_that_a_rule_matches_applies(multi_news):
         ({"sport": [""]}, "must list texts"),
         ({"a": {"b": {"words": ["c"]}}}, "label with a dot"),
         ({"sport": ["++"]}, "has no word"),
-        ({"sport": {"word": ["gol"]}}, "reads the field 'word', which no training document has"),
+        ({"sport": {"wrds": ["gol"]}}, "reads the field 'wrds', which no training document has"),
+        ({"sport": ["*ball"]}, "can only end a word"),
+        ({"sports": ["gol"]}, "where the documents have 'sport'"),
+        ({"sport": {"labels": "sport"}}, "holds the labels"),
         ("absent.toml", "cannot read absent.toml"),
         (__file__, "straight quotes"),
     ],

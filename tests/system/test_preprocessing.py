@@ -109,3 +109,22 @@ def test_a_label_map_goes_with_any_part_of_a_corpus_and_applies_once(part):
 def test_two_label_maps_in_turn_are_kept_as_one():
     twice = awacate.read_corpus(awacate.read_corpus(CODED, label_map=SWAP), label_map={"b": "d"})
     assert awacate.evaluate(FAST.train(twice), CODED).accuracy == 1
+
+
+def test_a_hook_may_drop_documents_or_edit_a_list_in_a_field():
+    class Editor:
+        @awacate.hookimpl
+        def awacate_documents_read(self, documents):
+            documents[:] = [document for document in documents if document.labels != ("c",)]
+            for document in documents:
+                document.fields["tags"].append("new")
+
+    tagged = [attrs.evolve(document, fields={"tags": []}) for document in CODED]
+    with awacate.listening(Editor()):
+        model = FAST.train(tagged)
+        assert model.classify(tagged[2:3]) == []
+    assert (model.labels, model.state.plugins, tagged[0].fields) == (
+        ["a", "b"],
+        ["Editor"],
+        {"tags": []},
+    )

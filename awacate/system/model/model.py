@@ -169,7 +169,8 @@ class Model:
         lengths = [document.length for document in documents]
         most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
         for span in batch_slices(lengths, most):
-            yield preprocess(documents[span], self.state.plugins)
+            if batch := preprocess(documents[span], self.state.plugins):
+                yield batch
 
     def _classify_batches(
         self,

@@ -12,7 +12,8 @@ from awacate.classifiers.documents import Documents
 from awacate.components import hooks
 from awacate.components.options import idle_options
 from awacate.corpus import Contents, Document
-from awacate.errors import CorpusError, few
+from awacate.corpus.records.fields import usual_role
+from awacate.errors import CorpusError, PluginError, few
 from awacate.identifiers import py3langid_model
 from awacate.identifiers.adaptive import Adaptive
 from awacate.runtime.memory import MB, budget, release
@@ -111,7 +112,16 @@ def _report_idle_options(settings: Settings, multi_label: bool) -> None:
 def _fields(settings: Settings, documents: Sequence[Document]) -> dict[str, bool]:
     fields = {}
     for component in settings.components:
+        if isinstance(component.document_fields, str):
+            raise PluginError(f"document_fields of {component.component_title} must be a tuple.")
         for name in component.document_fields:
+            if usual_role(name) == "label" and all(
+                {*document.values(name)} == {*(document.labels or ())} for document in documents
+            ):
+                raise CorpusError(
+                    f"{component.component_title} reads the field {name!r}, which holds the "
+                    "labels. New documents will not have it: name another."
+                )
             having = sum(bool(document.values(name)) for document in documents)
             if not having:
                 raise CorpusError(

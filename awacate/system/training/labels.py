@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 import attrs
 import numpy as np
@@ -89,6 +90,12 @@ def label_corpus(
     if unused := list(
         {key: own for own in known if (key := label_key(own)) not in present}.values()
     ):
+        for label in unused:
+            if near := get_close_matches(label, names, n=1, cutoff=0.85):
+                raise CorpusError(
+                    f"the classifier names the label {label!r}, where the documents have "
+                    f"{near[0]!r}. Spell it as they do, or add a document with it."
+                )
         hooks.notice(f"No training document has {few(unused)}, which the classifier names.")
         names = names + unused
     columns = np.array([number for _, row in rows for number in row], np.int32)

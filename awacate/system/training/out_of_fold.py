@@ -115,10 +115,10 @@ def _score(
         if is_machine[train].any():
             # A model's labels carry what it learnt from the held-out documents. Leaving them out
             # would hide the overconfidence that they breed, so the fold gives them anew.
-            people, labels = train[~is_machine[train]], labels.tolil()
+            people, relabelled = train[~is_machine[train]], labels.tolil()
             for _, rows, answers in scores(people, y[people], train[is_machine[train]]):
-                labels[train.searchsorted(rows)] = _labels_of(answers[0], documents.multi_label)
-            labels = csr_array(labels)
+                relabelled[train.searchsorted(rows)] = _labels_of(answers[0], documents.multi_label)
+            labels = csr_array(relabelled)
         found.extend(scores(train, labels, test))
 
     if splits:

@@ -41,6 +41,7 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
     # A lone pipeline is the last to read the counts, and can free them as it makes its rows.
     is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
     for_fitting = attrs.evolve(corpus.documents, is_last_use=is_alone)
+    in_use = {name for own in settings.classifiers for name in own.fields_in_use}
     state = ModelState(
         identifier=corpus.identifier,
         topology=fit_topology(settings, for_fitting, labelled.labels, labelled.names),
@@ -50,7 +51,7 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
         familiarity=corpus.familiarity,
         label_map=label_map_of(documents),
         plugins=editing_plugins(labelled.documents),
-        fields=corpus.fields,
+        fields={name: always for name, always in corpus.fields.items() if name in in_use},
         fingerprints=np.sort(corpus.copies.fingerprints),
         sketches=corpus.copies.sketches,
         common_words=corpus.common_words,

@@ -24,9 +24,13 @@ from awacate.text.keys import string_keys
 from awacate.text.sketches import Sketches
 from awacate.text.strings import Strings
 
+_CODES = {"nb": "no", "fil": "tl", "wkd": "ro", "gug": "gn", "fuv": "ff", "pbu": "ps", "quz": "qu"}
+"""`wkd` is what a declared `mo` was taken for."""
+
 
 def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]:
     settings = Settings.from_table(manifest["config"] | {"classifier": "awacate:pipeline"})
+    _rename_languages(manifest, old)
     processors = _SharedProcessors()
     classifiers = {
         route: _classifier(settings, route, own, len(manifest["labels"]), processors)
@@ -48,6 +52,25 @@ def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]
         common_words=_surely_common(old["words"], old["classifiers"]["pooled"]),
         unsaved_words=old["words"],
     )
+
+
+def _rename_languages(manifest: dict[str, Any], old: State) -> None:
+    """Some declared codes are now read as others. If a model has both, the other one stays."""
+    known = manifest["languages"]
+    new = {code: _CODES[code] for code in known if code in _CODES}
+    dormant = {code for code in new if new[code] in known}
+
+    def renamed(table: dict[str, Any]) -> dict[str, Any]:
+        return {new.get(code, code): own for code, own in table.items() if code not in dormant}
+
+    for holder, key in (manifest, "languages"), (old, "classifiers"), (old, "words"):
+        holder[key] = renamed(holder[key])
+    for classifier in old["classifiers"].values():
+        classifier["features"]["processors"] = renamed(classifier["features"]["processors"])
+    for state in old["identifier"], old["held_out"] or {}, old["decision"]:
+        if isinstance(codes := state.get("languages"), list):
+            kept = dormant if state is old["decision"] else ()  # It has a column for each.
+            state["languages"] = [code if code in kept else new.get(code, code) for code in codes]
 
 
 def _surely_common(words: dict[str, str], classifier: State) -> dict[str, str]:
