@@ -14,6 +14,8 @@ from awacate.errors import PluginError
 from awacate.matrices import Array
 from awacate.text import Batch, TokenisedTexts
 
+from .excerpts import excerpt_spans
+
 
 @attrs.frozen
 class LanguageIdentifier(Component, kind="identifier"):
@@ -47,20 +49,9 @@ class LanguageIdentifier(Component, kind="identifier"):
     def excerpts(self, texts: Sequence[str], rows: Array) -> Batch:
         """Of the texts `rows`, which must ascend."""
         texts = texts if isinstance(texts, TokenisedTexts) else TokenisedTexts(texts)
-        whole = [texts[row] for row in rows.tolist()]
-        if max(map(len, whole), default=0) <= self.excerpt:
+        found = [excerpt_spans(texts[row], self.excerpt) for row in rows.tolist()]
+        if all(own == [0, texts.lengths[row]] for row, own in zip(rows, found, strict=True)):
             return texts.batch(rows)
-        spans = np.array([self._excerpt_spans(text) for text in whole])
+        width = max(map(len, found))
+        spans = np.array([own + [0] * (width - len(own)) for own in found])
         return texts.batch(rows, spans=spans.reshape(len(rows), -1, 2))
-
-    def _excerpt_spans(self, text: str) -> list[int]:
-        """Four stretches spread over a long text, so that no header, table or quote decides."""
-        if len(text) <= self.excerpt:
-            return [0, len(text), 0, 0, 0, 0, 0, 0]
-        length, step, spans = self.excerpt // 4, len(text) // 4, list[int]()
-        for at in 0, step, 2 * step, 3 * step:
-            # Cutting at spaces keeps half words, and the ends of URLs, out.
-            start = at and max(at, text.find(" ", at, at + length))
-            end = min(start + length, len(text))
-            spans += start, max(end, text.find(" ", end, end + length))
-        return spans

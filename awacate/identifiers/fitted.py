@@ -29,6 +29,9 @@ _MOST_EXAMPLES = 1000
 _MOST_GUESSES = 600
 _MOST_TERMS = 1 << 19
 _SURE = 0.5
+_FAR_LIKELIER = 4
+_FEW_WORDS = 50
+"""In characters. So little, such as a name or two, may look foreign in any language."""
 _USUAL_NOVELTY = 0.4
 """A text with a larger share of unknown n-grams is checked, however thin the profiles are."""
 
@@ -89,10 +92,14 @@ class FittedIdentifier(LanguageIdentifier):
         limits = state["limits"][best]
         doubtful = (novelty > np.minimum(limits, _USUAL_NOVELTY)) & batch.tokens.has_letters
         for number in doubtful.nonzero()[0]:
-            other, probability = py3langid_model.guess(batch.texts[number])
-            # For a language that py3langid lacks, it always answers with a related one.
-            can_judge = languages[number] in py3langid_model.known_languages()
-            if probability >= _SURE and (can_judge or novelty[number] > (1 + limits[number]) / 2):
+            other, probability, own = py3langid_model.guess(batch.texts[number], languages[number])
+            if languages[number] in py3langid_model.known_languages():
+                is_other = probability >= _SURE or (
+                    probability > _FAR_LIKELIER * own and len(batch.texts[number]) > _FEW_WORDS
+                )
+            else:  # For a language that py3langid lacks, it always answers with a related one.
+                is_other = probability >= _SURE and novelty[number] > (1 + limits[number]) / 2
+            if is_other:
                 languages[number] = other
         return languages
 
@@ -109,7 +116,7 @@ class FittedIdentifier(LanguageIdentifier):
                 examples[language].append(row)
         asked = np.array(sorted(undeclared[:_MOST_GUESSES]), int)
         for row, excerpt in zip(asked.tolist(), self.excerpts(texts, asked).texts, strict=True):
-            language, probability = py3langid_model.guess(excerpt)
+            language, probability, _ = py3langid_model.guess(excerpt)
             if probability >= _SURE:
                 guessed[language].append(row)
         for language, rows in guessed.items():

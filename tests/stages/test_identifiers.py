@@ -3,10 +3,13 @@ import csv
 import attrs
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import awacate
 from awacate.corpus import language_code
 from awacate.identifiers import Adaptive, BeesleyIdentifier, CavnarTrenkle
+from awacate.identifiers.excerpts import excerpt_spans
 
 FRENCH = "Le conseil municipal a voté hier soir le budget de la ville pour l'année prochaine."
 SPANISH = "El ayuntamiento aprobó ayer el presupuesto de la ciudad."
@@ -39,6 +42,52 @@ def test_capitals_change_nothing(identify):
 def test_what_has_no_words_is_undetermined(identify):
     texts = ["2031-04-05 18:30", "?!", "https://news.example/el-mundo/hoy", "", SPANISH]
     assert identify(texts) == ["und"] * 4 + ["es"]
+
+
+@pytest.mark.parametrize("text", ["hotel radio", "ok", "Messi Ronaldo", "ana@news.example"])
+def test_words_of_no_particular_language_are_undetermined(text):
+    assert awacate.identify([text]) == ["und"]
+
+
+def test_a_table_of_figures_is_in_the_language_of_its_words(identify):
+    table = (
+        "ACME TOOL CORP <ACME> 3RD QTR NET\n Shr loss four cts vs profit 12 cts\n"
+        " Net loss 214,374 vs profit 610,470\n Revs 3,254,173 vs 4,666,913\n Nine mths"
+    )
+    assert identify([table]) == ["en"]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://news.example/" + "the-weather-with-the-thunder/" * 40,
+        "WWW.THE-WEATHER-WITH-THE-THUNDER.EXAMPLE",
+        "weather.example.org/the-weather-with-the-thunder?should=show",
+        "the.weather.with.the.thunder@weather-watchers.example",
+        "@the_weather_with_the_thunder",
+    ],
+    ids=["url", "www", "bare", "e-mail", "handle"],
+)
+def test_addresses_do_not_count(identify, address):
+    texts = [f"{SPANISH} {address}", f"{address} {BASQUE}", f"{address} {FRENCH} {address}"]
+    assert identify([*texts, address]) == ["es", "eu", "fr", "und"]
+
+
+@given(st.lists(st.sampled_from(["uno", "球队" * 9, "y/o", "http://Z.Z/Z", "Z@Z.Z"]), max_size=60))
+def test_an_excerpt_is_short_and_has_words_but_no_address(words):
+    text = " ".join(words)
+    spans = excerpt_spans(text, 40)
+    pairs = list(zip(spans[::2], spans[1::2], strict=True))
+    excerpt = "".join(text[start:end] for start, end in pairs)
+    assert all(0 <= start <= end <= len(text) for start, end in pairs)
+    assert "Z" not in excerpt
+    assert len(excerpt) <= 80
+    assert bool(excerpt.strip()) == any("Z" not in word for word in words)
+
+
+def test_a_rare_look_alike_needs_strong_evidence():
+    aragonese = "L'aragonés ye una luenga romanica charrada por bellas personas en o norte d'Aragón"
+    assert awacate.identify(["Gol de Messi", aragonese]) == ["es", "an"]
 
 
 def test_a_foreign_opening_does_not_decide_a_long_text(identify, news):
