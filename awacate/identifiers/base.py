@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import chain
 
 import attrs
 import numpy as np
@@ -14,7 +15,7 @@ from awacate.errors import PluginError
 from awacate.matrices import Array
 from awacate.text import Batch, TokenisedTexts
 
-from .excerpts import excerpt_spans
+from .excerpts import Excerpts, excerpt_spans
 
 
 @attrs.frozen
@@ -49,9 +50,13 @@ class LanguageIdentifier(Component, kind="identifier"):
     def excerpts(self, texts: Sequence[str], rows: Array) -> Batch:
         """Of the texts `rows`, which must ascend."""
         texts = texts if isinstance(texts, TokenisedTexts) else TokenisedTexts(texts)
-        found = [excerpt_spans(texts[row], self.excerpt) for row in rows.tolist()]
-        if all(own == [0, texts.lengths[row]] for row, own in zip(rows, found, strict=True)):
+        whole = [texts[row] for row in rows.tolist()]
+        found = [excerpt_spans(text, self.excerpt) for text in whole]
+        if all(own == [0, len(text)] for text, own in zip(whole, found, strict=True)):
             return texts.batch(rows)
         width = max(map(len, found))
-        spans = np.array([own + [0] * (width - len(own)) for own in found])
-        return texts.batch(rows, spans=spans.reshape(len(rows), -1, 2))
+        spans = np.fromiter(
+            chain.from_iterable(own + [0] * (width - len(own)) for own in found), int
+        )
+        spans = spans.reshape(len(rows), -1, 2)
+        return Batch(Excerpts(whole, spans), tokens=texts.batch(rows, spans=spans).tokens)

@@ -1,20 +1,40 @@
 """Which parts of a text its language is told from."""
 
 import re
+from collections.abc import Sequence
 from heapq import nlargest
 from string import ascii_letters, digits
+from typing import Any
+
+from awacate.matrices import Array
+from awacate.text.tokenised import join_spans
 
 # As in the tokeniser, a script without spaces ends an address.
 _REST = r"[!#-;=?-~\u00c0-\u06ff]*"
 _ADDRESS_ENDS = {
     "/": re.compile(r"/(?:(?<=:/)/|(?<=\w\.[a-z]{2}/)|(?<=\w\.[a-z]{3}/))" + _REST),
     "@": re.compile(r"@[A-Za-z0-9_]" + _REST),
-    "ww.": re.compile(r"www\." + _REST),
-    "WW.": re.compile(r"WWW\." + _REST),
+    "www.": re.compile(r"www\." + _REST),
+    "WWW.": re.compile(r"WWW\." + _REST),
 }
 """URLs, e-mail addresses and handles, from a mark on: that is far faster than trying each word."""
 _BEFORE_MARK = ascii_letters + digits + "_.+-:"
 _MOST_STRETCHES = 8
+
+
+class Excerpts(Sequence[str]):
+    """Each is put together when it is asked for: most are known by their tokens alone."""
+
+    def __init__(self, texts: Sequence[str], spans: Array) -> None:
+        self._texts, self._spans = texts, spans
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        return join_spans(self._texts[index], self._spans[index].tolist())
 
 
 def excerpt_spans(text: str, size: int) -> list[int]:
