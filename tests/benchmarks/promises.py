@@ -55,9 +55,10 @@ def with_near_copies(documents):
 def corpora(documents):
     yield "clean", documents
     yield "near-copies", with_near_copies(documents)
-    first, later = halves(documents, 0.4)
+    first, later = halves(documents, 0.5)
     answers = list(zip(later, SYSTEM.train(first).classify(later), strict=True))
     wrong = [document for document, found in answers if set(found.labels) != set(document.labels)]
+    wrong = wrong[: round(0.3 * len(first))]
     yield "corrections, marked", first + [attrs.evolve(d, labelled_by="review") for d in wrong]
     yield "corrections, unmarked", first + wrong
     yield (

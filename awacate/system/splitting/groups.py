@@ -75,7 +75,7 @@ class Groups:
     def folds(self, count: int, rng: Generator) -> Array:
         """Each group's fold. Dealing strata to the smallest fold evens out labels and sizes."""
         smallest, folds = [(0, fold) for fold in range(count)], np.empty(len(self), int)
-        order = self.shuffled(rng)
+        order = np.lexsort((rng.random(len(self)), -self.sizes, self.strata))  # Large ones first.
         for group, size in zip(order.tolist(), self.sizes[order].tolist(), strict=True):
             filled, folds[group] = smallest[0]
             heapq.heapreplace(smallest, (filled + size, smallest[0][1]))
