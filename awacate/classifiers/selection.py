@@ -1,11 +1,12 @@
-"""Chooses among candidates, such as the shares of a blend, by their log loss when held out."""
+"""Chooses among candidates, such as the shares of a blend, by their held-out Brier scores."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from awacate.decisions.logistic import fit_logistic, fit_temperature, log_loss
+from awacate.decisions.logistic import fit_logistic, fit_temperature
 from awacate.matrices import Array, Matrix
+from awacate.matrices.activations import sigmoid, softmax
 
 FEWEST_HELD_OUT = 20
 """Held-out documents, below which nothing is learnt from them."""
@@ -14,17 +15,25 @@ _RIVALS = 10
 
 
 def best_of(candidates: Sequence[Array], y: Matrix, multi_label: bool) -> int:
-    """Which scores predict `y` best once calibrated. The first, if there is too little to go by."""
+    """The first scores that, once calibrated, predict `y` within a standard error of the best."""
     if len(candidates) == 1 or y.shape[0] < FEWEST_HELD_OUT:
         return 0
-    if not multi_label:
-        return int(np.argmin([fit_temperature(scores, y.indices)[1] for scores in candidates]))
-    truth, mean, rank = y.toarray(), sum(candidates), min(_RIVALS, y.shape[1])
-    counted = truth | (mean >= np.partition(mean, -rank, axis=1)[:, [-rank]])
-    counted &= np.isfinite(mean)
-    return int(np.argmin([_binary_loss(scores[counted], truth[counted]) for scores in candidates]))
+    truth = y.toarray()
+    if multi_label:
+        mean, rank = sum(candidates), min(_RIVALS, y.shape[1])
+        counted = truth | (mean >= np.partition(mean, -rank, axis=1)[:, [-rank]])
+        counted &= np.isfinite(mean)
+        found = (_sigmoids(scores, truth, counted) for scores in candidates)
+    else:
+        found = (softmax(fit_temperature(own, y.indices)[0] * own) for own in candidates)
+    losses = np.array([((probabilities - truth) ** 2).sum(axis=1) for probabilities in found])
+    behind = losses - losses[losses.mean(axis=1).argmin()]
+    return int((behind.mean(axis=1) <= behind.std(axis=1) / np.sqrt(len(truth)) + 1e-9).argmax())
 
 
-def _binary_loss(scores: Array, truth: Array) -> float:
-    features = np.column_stack([np.ones(len(scores)), np.arcsinh(scores)])
-    return log_loss(features @ fit_logistic(features, truth, np.zeros(2), np.full(2, 0.1)), truth)
+def _sigmoids(scores: Array, truth: Array, counted: Array) -> Array:
+    features = np.column_stack([np.ones(counted.sum()), np.arcsinh(scores[counted])])
+    weights = fit_logistic(features, truth[counted], np.zeros(2), np.full(2, 0.1))
+    probabilities = np.zeros(scores.shape)
+    probabilities[counted] = sigmoid(features @ weights)
+    return probabilities

@@ -8,15 +8,14 @@ from awacate.matrices.activations import sigmoid, softmax
 _STEPS = 50
 
 
-def log_loss(logits: Array, outcomes: Array) -> float:
-    return float((np.logaddexp(0, logits) - outcomes * logits).sum())
-
-
 def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) -> Array:
     """The w that minimises the log loss plus `pull / 2 * (w - prior)²`, by Newton's method."""
 
     def loss(w: Array) -> float:
-        return log_loss(features @ w, outcomes) + float(pull @ (w - prior) ** 2 / 2)
+        logits = features @ w
+        return float(
+            (np.logaddexp(0, logits) - outcomes * logits).sum() + pull @ (w - prior) ** 2 / 2
+        )
 
     w = prior.astype(float)
     for _ in range(_STEPS):

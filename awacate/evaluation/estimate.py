@@ -36,8 +36,11 @@ def estimate(model: Model) -> Evaluation | None:
         names(held.true), names(held.given), held.languages, held.confidence.tolist(), strict=True
     )
     outcomes = []
-    for true, given, code, sure in rows:
+    for number, (true, given, code, sure) in enumerate(rows):
         doubt = None if model.has_learnt(code) else NOT_LEARNT
         found = Prediction(None, list(given), {}, code, confidence=sure, doubt=doubt)
+        if held.best_labels is not None and held.best_scores is not None:
+            found.labels.sort(key=model.labels[held.best_labels[number]].__ne__)
+            found.raw_score = held.best_scores[number]
         outcomes.append(Outcome(None, true, given, {}, code, sure, levels(found)))
     return Evaluation(outcomes)

@@ -31,7 +31,9 @@ def evaluate(
 ) -> Evaluation:
     """Compare the model's labels with the documents' own. Every labelled document counts."""
     tested = to_test(model, documents, labels)
-    budget().require(_BYTES_OF_AN_OUTCOME * len(tested), "evaluating so many documents")
+    budget().require(
+        _BYTES_OF_AN_OUTCOME * len(tested), "evaluating so many documents", "use a sample"
+    )
     known = model.state.fingerprints, model.state.sketches
     seen, near_copies = Copies.of(tested, passages=False).found_in(*known)
     spellings = {label_key(label): label for label in model.labels}
@@ -72,8 +74,7 @@ def filed_at(model: Model) -> Callable[[Prediction], tuple[float, ...] | None]:
     shared = cache(tuple)  # Many documents have the same levels, and can share one tuple.
 
     def levels(found: Prediction) -> tuple[float, ...]:
-        facts = found.labels, found.confidence, found.language, found.doubt
-        return shared(tuple(p for p, own in selections.items() if not own.reason(*facts)))
+        return shared(tuple(p for p, own in selections.items() if not own.reason(found)))
 
     return levels
 

@@ -16,6 +16,7 @@ from awacate.matrices.activations import softmax
 from awacate.matrices.checks import checked
 from awacate.matrices.simd import times_dense
 from awacate.runtime.memory import budget
+from awacate.runtime.spill import is_short
 
 from .base import Learner, Meaning, any_term_order
 from .problems import Problems, memberships
@@ -74,10 +75,12 @@ class LinearLearner(Learner):
     def has_plain_weights(self) -> bool:
         return True
 
-    def _weights_state(self, parts: Iterable[Weights], terms: int, classes: int) -> State:
-        """Join weights that come a few classes at a time."""
+    def _weights_state(
+        self, parts: Iterable[Weights], terms: int, classes: int, working: int = 0
+    ) -> State:
+        """Join weights that come a few classes at a time, and take `working` bytes to make."""
         budget().require(
-            4 * min(terms * classes, self.max_weights) + 50 * terms,
+            4 * min(terms * classes, self.max_weights) + 50 * terms + working,
             f"storing the weights of {self.component_title}",
         )
         if terms * classes > self.max_weights:
@@ -117,12 +120,12 @@ class BlockwiseLearner(LinearLearner):
     def fit_labels(self, rows: Rows, labels: Matrix, rng: Generator) -> State:
         classes = Problems.each_against_the_rest(labels)
         parts = self._class_weights(rows.map(self.training_inputs), classes, rng)
-        return self._weights_state(parts, rows.shape[1], len(classes))
+        return self._weights_state(parts, rows.shape[1], len(classes), rows.bytes_to_read)
 
     @shortcut(*_SKIPPED_BY_SINGLE_PASS)
     def fit_problems(self, rows: Rows, problems: Problems, rng: Generator) -> State:
         parts = self._problem_weights(rows.map(self.training_inputs), problems, rng)
-        return self._weights_state(parts, rows.shape[1], len(problems))
+        return self._weights_state(parts, rows.shape[1], len(problems), rows.bytes_to_read)
 
     @shortcut(*_SKIPPED_BY_SINGLE_PASS)
     def score_problems(self, X: Matrix, state: State) -> Array:
@@ -169,7 +172,7 @@ def side_totals(rows: Rows, problems: Problems) -> Iterator[tuple[Array, Array, 
     The positive side comes first. Sums are problems by terms, and sizes problems by one.
     """
     everything = None
-    for span in rows.spans(len(problems)):
+    for span in rows.spans(len(problems), smaller=is_short(0)):
         signs = problems.signs(span)
         positive, negative = rows.totals(signs > 0), None if signs.all() else rows.totals(signs < 0)
         if everything is None:

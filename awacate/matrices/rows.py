@@ -98,9 +98,14 @@ class Rows:
         list(in_parallel(add, [np.arange(n, len(totals), threads) for n in range(threads)]))
         return totals
 
-    def spans(self, groups: int) -> list[slice]:
+    def spans(self, groups: int, *, smaller: bool = False) -> list[slice]:
         """Cut `groups` into slices, so that a dense array of a slice by terms or rows is small."""
-        return row_slices(groups, max(self.shape), _MOST_CELLS)
+        return row_slices(groups, max(self.shape), _MOST_CELLS // 4 if smaller else _MOST_CELLS)
+
+    @property
+    def bytes_to_read(self) -> int:
+        """What a pass takes: the block in hand and the next, each with a column and a value."""
+        return 2 * 8 * self.entries // max(len(self), 1)
 
 
 def _read(arrays: Callable[[], Sequence[Array]], width: int) -> Matrix:

@@ -7,6 +7,7 @@ import numpy as np
 from harness import PEERS, Tool, print_header, print_row, task_folder
 
 import awacate
+from awacate.system.model.policy import Policy
 
 PUBLISHED = {
     "reuters90": "90.7 (BERT)",
@@ -42,7 +43,7 @@ def print_confidence(task):
     cells = []
     for level in 0.9, 0.95:
         filed, precision = found.coverage(level).values()
-        own = [code for code in model.thresholds(level) if code]
+        own = [code for code in model.selection(Policy(level)).thresholds if code]
         parts = [
             part.coverage(level)["precision"]
             for code, part in found.by_language().items()

@@ -17,7 +17,7 @@ from awacate.text import Folding
 SYSTEM = CategorisationSystem.from_config("fast", "decision=calibrated")
 
 
-def stories(count, seed, clarity=0.3, labels="abc", weights=None):
+def stories(count, seed, clarity=0.4, labels="abc", weights=None):
     """Each word is of the right topic only by some chance, and most words are rare."""
     rng, made = np.random.default_rng(seed), []
     for number, label in enumerate(rng.choice(list(labels), count, p=weights).tolist()):
@@ -207,10 +207,10 @@ def test_control_by_label():
         return np.mean([given in answers for true, given in found if true == "b"])
 
     overall = outcomes(min_precision=0.85)
-    assert precision(overall, "b") < 0.75
-    assert recall(overall, "b", None) < 0.7
-    for asked in {"B": 0.85}, 0.85:
-        assert precision(outcomes(min_precision=0.85, label_precision=asked), "b") > 0.82
+    assert precision(overall, "b") < 0.9
+    assert recall(overall, "b", None) < 0.8
+    for asked in {"B": 0.95}, 0.95:
+        assert precision(outcomes(min_precision=0.85, label_precision=asked), "b") > 0.93
     assert recall(outcomes(min_precision=0.85, min_recall={"b": 0.9}), "b", None) > 0.87
     assert recall(outcomes(min_recall={"b": 0.9}), "b") > 0.87
     without = outcomes(min_precision=0.85, exclude=["a"])
@@ -221,8 +221,8 @@ def test_control_by_label():
     assert by_label == pytest.approx(
         {"filed": recall(at_90, "b"), "precision": precision(at_90, "b")}
     )
-    with pytest.raises(awacate.ConfigError, match="that takes 9999"):
-        outcomes(min_recall={"b": 0.9999})
+    with pytest.raises(awacate.ConfigError, match=r"that takes 999\."):
+        outcomes(min_recall={"b": 0.999})
     with pytest.raises(awacate.ConfigError, match="no label 'bb'"):
         outcomes(exclude="bb")
 
@@ -237,14 +237,14 @@ def test_the_command_line_and_the_service_take_the_same_controls(clean, run, tmp
     asked = {
         "min_precision": 0.8,
         "label_precision": {"a": 0.95},
-        "min_recall": {"b": 0.95},
+        "min_recall": {"b": 0.995},
         "exclude": ["c"],
     }
     expected = [found.to_dict() for found in clean.classify(texts, **asked)]
     assert {"excluded: c", "may be b", "not sure enough", None} <= {
         own.get("reason") for own in expected
     }
-    options = "--min-precision 0.8 --min-precision a=0.95 --min-recall b=0.95 --exclude c"
+    options = "--min-precision 0.8 --min-precision a=0.95 --min-recall b=0.995 --exclude c"
     assert (
         run("classify", "model", "-", *options.split(), stdin="\n".join(texts)).records()
         == expected
@@ -263,6 +263,13 @@ def test_results_by_week_or_month(count, first, clean):
         first,
         count,
     )
+
+
+def test_the_report_has_periods_and_what_each_label_files(clean, tmp_path):
+    awacate.save_report(clean, dated(TEST[:200]), tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "<th>2020-W01" in page
+    assert "Their precision" in page
 
 
 def test_a_baseline_stops_a_model_that_misses_its_precision_or_files_far_less(clean):

@@ -25,6 +25,9 @@ class HeldOutResults:
     """The probability of each entry of `true`."""
     groups: Array | None = None
     """A number for each document's group."""
+    best_labels: Array | None = None
+    best_scores: Array | None = None
+    """Each document's likeliest label, and its raw score."""
 
     @classmethod
     def of(
@@ -42,4 +45,6 @@ class HeldOutResults:
             by_date,
             probabilities[rows, true.indices],
             groups,
+            probabilities.argmax(axis=1),
+            labeller.raw_score_of_best(held_out.scores, probabilities),
         )

@@ -47,6 +47,14 @@ class Labeller:
         chosen &= scores > -np.inf
         return chosen
 
+    def raw_score_of_best(self, raw: Array, scores: Array) -> Array:
+        """Where labels compete, only differences count, so it is less the mean over the labels."""
+        best = np.asarray(raw[np.arange(len(raw)), scores.argmax(axis=1)])
+        if self.multi_label:
+            return best
+        is_finite = np.isfinite(raw)
+        return np.asarray(best - raw.sum(axis=1, where=is_finite) / is_finite.sum(axis=1).clip(1))
+
 
 def confidence(scores: Array, chosen: Array) -> Array:
     """The score of each document's weakest label. With no label, 1 less its best score."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
@@ -38,6 +38,14 @@ _MOST_SCORES = 1 << 20
 _DIGITS = 6
 
 Classified = tuple[Sequence[Document], list[Prediction]]
+
+
+class _Scored(NamedTuple):
+    scores: Array
+    raw: Array
+    languages: list[str]
+    documents: Documents
+    """As the classifiers got them."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -126,7 +134,7 @@ class Model:
     def scores(self, documents: Iterable[Any]) -> Array:
         """Documents by `labels`. A text with no evidence has minus infinity throughout."""
         batches = list(self._batches(as_documents(documents)))
-        parts = in_parallel(lambda batch: self._score(batch)[0], batches)
+        parts = in_parallel(lambda batch: self._score(batch).scores, batches)
         return np.vstack([np.empty((0, len(self.labels))), *parts])
 
     def identify(self, documents: Iterable[Any]) -> list[str]:
@@ -200,21 +208,19 @@ class Model:
             hooks.call("awacate_predictions_made", documents=documents, predictions=predictions)
             yield documents, predictions
 
-    def _score(self, documents: Sequence[Document]) -> tuple[Array, list[str], Documents]:
-        """The scores, the languages, and the documents as the classifiers got them."""
+    def _score(self, documents: Sequence[Document]) -> _Scored:
         texts, labeller = TokenisedTexts(Contents(documents)), self.state.labeller
         texts.keep_tokens()
         languages = languages_of(self.state.identifier, documents, texts)
         given = self._for_classifiers(documents, languages, texts)
-        scores = self.state.topology.score(given, raw=labeller.rescales)
-        if labeller.rescales:
-            scores = labeller.probabilities(scores, languages)
-        return scores, languages, given
+        raw = self.state.topology.score(given, raw=labeller.rescales)
+        scores = labeller.probabilities(raw, languages) if labeller.rescales else raw
+        return _Scored(scores, raw, languages, given)
 
     def _classify(
         self, documents: Sequence[Document], top: int, selection: Selection | None, explains: bool
     ) -> Classified:
-        scores, languages, given = self._score(documents)
+        scores, raw, languages, given = self._score(documents)
         chosen, names = self.state.labeller.choose(scores), self.labels
         missed = selection.missed(scores, chosen) if selection and selection.for_recall else None
         if selection and missed is not None and not selection.policy.asks_precision:
@@ -248,25 +254,27 @@ class Model:
             for document, prediction, own in zip(given, predictions, scores, strict=True):
                 self._explain(document, prediction, own)
         if selection:
-            self._note_doubts(predictions, scores, given)
+            best = self.state.labeller.raw_score_of_best(raw, scores)
+            self._note_doubts(predictions, best.tolist(), given)
             if selection.policy:
                 selection.apply(predictions, missed)
         return documents, predictions
 
-    def _note_doubts(self, predictions: list[Prediction], scores: Array, given: Documents) -> None:
+    def _note_doubts(
+        self, predictions: list[Prediction], raw_scores: list[float], given: Documents
+    ) -> None:
         familiarity, fields = self.state.familiarity, self.state.fields
         doubts: Sequence[str | None] = [None] * len(predictions)
         if familiarity and self.is_calibrated:
             doubts = familiarity.doubts(given.texts, [found.language for found in predictions])
-        has_evidence = (scores.max(axis=1) > -np.inf).tolist()
-        for found, doubt, evidence in zip(predictions, doubts, has_evidence, strict=True):
-            if not evidence:
+        for found, doubt, raw_score in zip(predictions, doubts, raw_scores, strict=True):
+            if raw_score == -np.inf:
                 doubt = NO_EVIDENCE
             elif not found.language_learnt:
                 doubt = NOT_LEARNT
             elif any(fields[name] for name in found.missing_fields):
                 doubt = MISSING_FIELD
-            found.doubt = doubt
+            found.doubt, found.raw_score = doubt, raw_score
 
     def _explain(self, document: Document, prediction: Prediction, scores: Array) -> None:
         labels = [self.labels.index(label) for label in prediction.labels] or [int(scores.argmax())]
@@ -303,7 +311,7 @@ def load(path: str | os.PathLike[str]) -> Model:
         model = Model(*contents)
         # Parts that do not fit together fail here, and count as damage. A plugin's fault must not.
         if all(type(own).__module__.startswith("awacate.") for own in model.settings.components):
-            scores, _, _ = model._score([Document("a", language=UNDETERMINED)])
+            scores = model._score([Document("a", language=UNDETERMINED)]).scores
             if scores.shape != (1, len(model.labels)):
                 raise ValueError("its labels do not match its classifier")
         return model

@@ -27,6 +27,8 @@ class Prediction:
     """What `min_precision` goes by: the score of the weakest label given."""
     doubt: str | None = attrs.field(default=None, eq=False, repr=False)
     """What would send it to review at any precision. Only worked out where that is asked."""
+    raw_score: float = attrs.field(default=0.0, eq=False, repr=False)
+    """Of the best label, before calibration. Worked out with `doubt`."""
     reason: str | None = None
     """Why it is for review."""
 

@@ -9,6 +9,7 @@ import numpy as np
 from awacate.errors import ConfigError
 from awacate.matrices import Array
 
+from .familiarity import UNFAMILIAR
 from .held_out import HeldOutResults
 from .policy import Policy, by_label, number_of
 from .prediction import Prediction
@@ -16,6 +17,8 @@ from .prediction import Prediction
 NO_EVIDENCE, NOT_LEARNT, MISSING_FIELD = "no evidence", "language not learnt", "missing field"
 LIKELY_WRONG, NOT_SURE, NO_PROMISE = "more likely wrong", "not sure enough", "cannot be promised"
 _FEWEST_OF_A_LANGUAGE = 100
+_OUTLIERS, _FEWEST_OF_A_LABEL = 0.03, 20
+"""The share of sure documents, those with the lowest scores for their label, that is reviewed."""
 _CAUTION = 0.3
 """A safety margin, in standard errors."""
 
@@ -35,6 +38,8 @@ class Selection:
     for_recall: dict[int, float]
     """By label number: the probability from which a document may have that label."""
     excluded: set[str]
+    least_scores: dict[str, float]
+    """By label: the raw score below which a document is unlike those that are filed there."""
 
     @classmethod
     def of(cls, policy: Policy, names: list[str], held_out: HeldOutResults | None) -> "Selection":
@@ -54,30 +59,36 @@ class Selection:
             n: _for_recall(held_out, n, names[n], share)
             for n, share in by_label(policy.min_recall, names).items()
         }
-        return cls(policy, names, thresholds, of_labels, for_recall, {names[n] for n in excluded})
+        least = (
+            _least_scores(held_out, thresholds, names) if policy.min_precision and held_out else {}
+        )
+        return cls(
+            policy, names, thresholds, of_labels, for_recall, {names[n] for n in excluded}, least
+        )
 
     def apply(self, predictions: Sequence[Prediction], missed: Array | None) -> None:
         """Send to review those that the policy does not let be filed."""
         for row, found in enumerate(predictions):
-            found.reason = self.reason(found.labels, found.confidence, found.language, found.doubt)
+            found.reason = self.reason(found)
             if not found.reason and missed is not None and missed[row].any():
                 found.reason = f"may be {self.names[missed[row].argmax()]}"
             found.review = found.reason is not None
             found.labels = [] if found.review else found.labels
 
-    def reason(
-        self, labels: Sequence[str], confidence: float, language: str, doubt: str | None = None
-    ) -> str | None:
-        """Why a document goes to review, if it does. A `doubt` sends it there at any precision."""
-        if excluded := [label for label in labels if label in self.excluded]:
+    def reason(self, found: Prediction) -> str | None:
+        """Why a document goes to review, if it does."""
+        if excluded := [label for label in found.labels if label in self.excluded]:
             return f"excluded: {excluded[0]}"
         if not self.policy.asks_precision:
             return None
-        if doubt or confidence < 0.5:
-            return doubt or LIKELY_WRONG
-        shared = self.thresholds.get(language, self.thresholds[None])
-        least = max((self.of_labels.get(label, shared) for label in labels), default=shared)
-        return None if confidence >= least else NO_PROMISE if least == np.inf else NOT_SURE
+        if found.doubt or found.confidence < 0.5:
+            return found.doubt or LIKELY_WRONG
+        shared = self.thresholds.get(found.language, self.thresholds[None])
+        least = max((self.of_labels.get(label, shared) for label in found.labels), default=shared)
+        if found.confidence < least:
+            return NO_PROMISE if least == np.inf else NOT_SURE
+        is_low = found.labels and found.raw_score < self.least_scores.get(found.labels[0], -np.inf)
+        return UNFAMILIAR if is_low else None
 
     def missed(self, probabilities: Array, chosen: Array) -> Array:
         """Documents by labels: those that must not be missed, may apply, and were not chosen."""
@@ -107,6 +118,26 @@ def _by_language(held: HeldOutResults, counted: Array, precision: float) -> Thre
         for code in [None, *large]
         for own in [counted & (languages == code) if code else counted]
     }
+
+
+def _least_scores(
+    held: HeldOutResults, thresholds: Thresholds, names: list[str]
+) -> dict[str, float]:
+    """A document of a section that was never learnt can beat every other label, and so be sure,
+    and yet score far less than its label's own documents do."""
+    if held.best_labels is None or held.best_scores is None:
+        return {}
+    least = [thresholds.get(code, thresholds[None]) for code in held.languages]
+    is_filed = (held.confidence >= least) & (np.diff(held.given.indptr) > 0)
+    labels, scores = held.best_labels[is_filed], held.best_scores[is_filed]
+    own = {
+        n: scores[labels == n] for n in np.flatnonzero(np.bincount(labels) >= _FEWEST_OF_A_LABEL)
+    }
+    if not (own := {n: its for n, its in own.items() if its.std() > 0}):
+        return {}
+    standardised = np.concatenate([(its - its.mean()) / its.std() for its in own.values()])
+    lowest = min(float(np.quantile(standardised, _OUTLIERS, method="lower")), -1.0) - 1e-6
+    return {names[n]: float(its.mean() + lowest * its.std()) for n, its in own.items()}
 
 
 def _of_label(held: HeldOutResults, label: int, precision: float) -> float:
@@ -142,8 +173,8 @@ def _for_recall(held: HeldOutResults | None, label: int, name: str, recall: floa
     own = np.sort(held.true_probabilities[held.true.indices == label])
     if not (rank := math.floor((1 - recall) * (len(own) + 1) + 1e-9)):
         raise ConfigError(
-            f"a recall of {recall:.1%} cannot be promised for {name!r}: {len(own)} of its "
-            f"documents were held out, and that takes {math.ceil(recall / (1 - recall) - 1e-9)}. "
+            f"a recall of {recall:g} cannot be promised for {name!r}: {len(own)} of its "
+            f"documents were held out, and that takes {math.ceil(recall / (1 - recall) - 1e-6)}. "
             "Ask for less."
         )
     return max(float(own[rank - 1]), 0)

@@ -48,10 +48,10 @@ def newest_fifth(corpus: TrainingCorpus, groups: Groups) -> list[Split]:
 
 
 def within_budget(corpus: TrainingCorpus, splits: list[Split]) -> list[Split]:
-    """As many of the splits as are quick, each cut to size. Of copies, only one is tested."""
+    """As many splits as are quick, each cut to size. Of copies, the longest is tested."""
     documents, labels = corpus.labelled.documents, len(corpus.labelled.names)
     lengths = np.array([document.length for document in documents])
-    splits = [(train, _without_copies(corpus, test)) for train, test in splits]
+    splits = [(train, _without_copies(corpus, test, lengths)) for train, test in splits]
     affordable = int(_BUDGET / max(lengths.sum() * (1 + labels / 32), 1))
     needed = int(np.cumsum([len(test) for _, test in splits]).searchsorted(_ENOUGH)) + 1
     splits = splits[: max(1, min(affordable, needed))]
@@ -63,5 +63,6 @@ def within_budget(corpus: TrainingCorpus, splits: list[Split]) -> list[Split]:
     ]
 
 
-def _without_copies(corpus: TrainingCorpus, rows: Array) -> Array:
+def _without_copies(corpus: TrainingCorpus, rows: Array, lengths: Array) -> Array:
+    rows = rows[np.argsort(-lengths[rows], kind="stable")]
     return np.sort(rows[np.unique(corpus.copies.originals[rows], return_index=True)[1]])

@@ -23,6 +23,8 @@ _Scored = list[tuple[str, Array, Array]]
 """Routes, each with some held-out rows and its classifier's candidates' scores for them."""
 _SUSPICIOUS_ACCURACY = 0.5
 _MOST_RUNS = 8
+_CORRECTIONS_IN_FOLDS = 3
+"""One in so many."""
 
 
 @attrs.frozen(eq=False)
@@ -85,8 +87,9 @@ def _hold_out(
     newest = newest_fifth(corpus, groups) if by_date else []
     is_machine = np.array([d.labelled_by == "model" for d in corpus.labelled.documents])
     # Corrections were chosen by a model that had learnt the held-out documents, so a fold that
-    # learns them does worse on those than on new ones.
+    # learns them all does worse on those than on new ones. With none, it misses any harm they do.
     is_used = groups.can_be_tested | is_machine
+    is_used[::_CORRECTIONS_IN_FOLDS] = True
     splits = newest or all_folds(groups, settings.seed)
     splits = within_budget(corpus, [(train[is_used[train]], test) for train, test in splits])
     found = _choose(settings, corpus, _score(settings, corpus, splits, is_machine))
