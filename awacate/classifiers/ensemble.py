@@ -90,7 +90,7 @@ class Ensemble(Classifier, name="ensemble"):
         # Nothing speaks for a member that had no evidence for any held-out document.
         silent = np.array([not len(own) for own in spoken])
         tried = [own for own in candidate_shares(len(members)) if silent.all() or not silent @ own]
-        tried = [self.shares] if self.shares else tried
+        tried = [self.shares] if self.shares else sorted(tried, key=np.count_nonzero)
         if not self.shares and y.shape[0] < FEWEST_HELD_OUT:
             tried = [(1 / len(members),) * len(members)]
         blends = [weighted_sum(zip(shares, scales, filled, strict=True)) for shares in tried]

@@ -39,9 +39,12 @@ def train(
     CORPUS is a file, or a folder with a folder for each label.
     """
     from awacate.identifiers import py3langid_model
+    from awacate.runtime.memory import given_budget
     from awacate.system.config import sources
 
-    if sources.resolve_with_changes(config, changes)["identifier"] not in ("none", {"use": "none"}):
+    resolved = sources.resolve_with_changes(config, changes)
+    has_ceiling = given_budget() or resolved.get("memory")  # It is checked before anything loads.
+    if resolved["identifier"] not in ("none", {"use": "none"}) and not has_ceiling:
         py3langid_model.preload()  # Before the slow imports, which leave a core idle.
     import attrs
 

@@ -116,7 +116,10 @@ def check_evaluator(evaluator: Evaluator) -> None:
     """Raise `ConformanceError` unless `compare` can use the evaluator."""
     probe = Probe.of(evaluator, "evaluator")
     for labels, multi_label in (2, False), (4, False), (4, True):
-        documents = samples.documents(labels, multi_label=multi_label)
+        documents = [  # Numbers between the words keep the texts from being near-copies.
+            attrs.evolve(document, text=document.text.replace(" ", f" {document.id} "))
+            for document in samples.documents(labels, multi_label=multi_label)
+        ]
         splits = probe.call(f"{labels} labels", evaluator.splits, documents, default_rng(0))
         probe.require(splits, "made no split. tests() must give at least one array.")
 

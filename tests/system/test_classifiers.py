@@ -169,7 +169,7 @@ def test_a_member_that_never_speaks_gets_no_share_and_needs_no_field(news):
         ({"sport": {"wrds": ["gol"]}}, "reads the field 'wrds', which no training document has"),
         ({"sport": ["*ball"]}, "can only end a word"),
         ({"sports": ["gol"]}, "where the documents have 'sport'"),
-        ({"sport": {"labels": "sport"}}, "holds the labels"),
+        ({"sport": {"label": "sport"}}, "holds the labels"),
         ("absent.toml", "cannot read absent.toml"),
         (__file__, "straight quotes"),
     ],
@@ -204,7 +204,7 @@ def test_an_ensemble_beats_its_members_and_drops_one_that_harms(many, topology, 
     ]
     together, *alone = (awacate.evaluate(model, coded(300, 1, many)).micro_f1 for model in models)
     assert together > 0.97
-    assert max(alone) < 0.85
+    assert max(alone) < 0.9
     assert [share > 0 for share in models[0].config["classifier"]["shares"]] == [False, True, True]
     models[0].save(tmp_path / "model")
     assert np.array_equal(

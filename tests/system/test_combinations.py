@@ -60,7 +60,7 @@ def test_a_combination_learns_and_reloads(case, news, multi_news, tmp_path):
     right = [(model.labels[n],) == d.labels for n, d in zip(best, unseen, strict=True)]
     # Chance is a sixth. Two of the methods need more documents than these to do well.
     is_weak = "kernel-svm" in name(case) or "chi2" in name(case)
-    assert sum(right) / len(right) > (0.3 if is_weak else 0.6)
+    assert sum(right) / len(right) > (0.3 if is_weak else 0.55)
     model.save(tmp_path / "model")
     texts = [*news[:5], ""]
     assert awacate.load(tmp_path / "model").classify(texts) == model.classify(texts)

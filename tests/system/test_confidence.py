@@ -61,7 +61,8 @@ def test_where_there_are_dates_the_newest_are_held_out():
     ]
     expected = awacate.estimate(calibrated().train(dated))
     # The Basque ones are all new, so the model of the older ones knows none of their words.
-    assert {code: part.documents for code, part in expected.by_language().items()} == {"es": 50}
+    parts = expected.by_language()
+    assert (parts["es"].documents, parts["eu"].documents, parts["eu"].accuracy) == (50, 50, 0)
 
 
 def test_what_cannot_be_promised_is_said(news, model, told):
@@ -224,6 +225,7 @@ def test_classify_and_evaluate_file_the_same_share_with_25_labels_a_document():
     labels = [[f"{topic} {n}" for n in range(25)] for topic in "ab"] * 50
     texts = [f"{own[0][0] * 4} w{number}" for number, own in enumerate(labels)]
     model = calibrated().train(texts, labels)
+    texts = [text.replace(" w", " new") for text in texts]
     filed = np.mean([not found.review for found in model.classify(texts, min_precision=0.9)])
     assert awacate.evaluate(model, texts, labels).coverage(0.9)["filed"] == filed > 0.9
 

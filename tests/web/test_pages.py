@@ -33,7 +33,7 @@ def test_from_the_keyboard_a_text_is_filed_with_its_words_marked(page, service):
 def test_right_to_left_text_that_was_not_learnt_goes_for_review(page, service):
     page.goto(str(service.base_url))
     classify(page, "فاز الفريق بالمباراة النهائية أمس في الملعب equipo")
-    expect(page.locator("#verdict")).to_have_text("Sent for review")
+    expect(page.locator("#verdict")).to_have_text("Sent for review: language not learnt")
     expect(page.locator("#language")).to_have_text("Arabic (not learnt)")
     expect(page.locator("#marked")).to_have_css("direction", "rtl")
 

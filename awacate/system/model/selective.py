@@ -19,6 +19,8 @@ LIKELY_WRONG, NOT_SURE, NO_PROMISE = "more likely wrong", "not sure enough", "ca
 _FEWEST_OF_A_LANGUAGE = 100
 _OUTLIERS, _FEWEST_OF_A_LABEL = 0.03, 20
 """The share of sure documents, those with the lowest scores for their label, that is reviewed."""
+_LEAST_SPREAD = 0.2
+"""Of a label's mean score."""
 _CAUTION = 0.3
 """A safety margin, in standard errors."""
 
@@ -133,11 +135,13 @@ def _least_scores(
     own = {
         n: scores[labels == n] for n in np.flatnonzero(np.bincount(labels) >= _FEWEST_OF_A_LABEL)
     }
-    if not (own := {n: its for n, its in own.items() if its.std() > 0}):
+    # The final model scores a little differently from the folds, so no spread is taken as tiny.
+    spreads = {n: max(its.std(), _LEAST_SPREAD * abs(its.mean()), 1e-9) for n, its in own.items()}
+    standardised = [(its - its.mean()) / spreads[n] for n, its in own.items()]
+    if not standardised:
         return {}
-    standardised = np.concatenate([(its - its.mean()) / its.std() for its in own.values()])
-    lowest = min(float(np.quantile(standardised, _OUTLIERS, method="lower")), -1.0) - 1e-6
-    return {names[n]: float(its.mean() + lowest * its.std()) for n, its in own.items()}
+    lowest = min(float(np.quantile(np.concatenate(standardised), _OUTLIERS, method="lower")), -1)
+    return {names[n]: float(its.mean() + lowest * spreads[n]) - 1e-6 for n, its in own.items()}
 
 
 def _of_label(held: HeldOutResults, label: int, precision: float) -> float:
