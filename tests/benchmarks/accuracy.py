@@ -3,7 +3,6 @@
 import argparse
 import logging
 
-import numpy as np
 from harness import PEERS, Tool, print_header, print_row, task_folder
 
 import awacate
@@ -29,35 +28,16 @@ def f1(name, task):
     return "{:.1f} / {:.1f}".format(*tool.f1())
 
 
-def best_in_hindsight(evaluation, level):
-    """The most documents that any one threshold could have filed at this precision."""
-    ranked = sorted(evaluation.outcomes, key=lambda outcome: -outcome.confidence)
-    hits = np.cumsum([len(set(o.labels) & set(o.truth)) for o in ranked])
-    holds = np.flatnonzero(hits >= level * np.cumsum([len(o.labels) for o in ranked]))
-    return (holds[-1] + 1) / len(ranked) if len(holds) else 0.0
-
-
 def print_confidence(task):
     model = awacate.load(Tool("default", task).model)
     found = awacate.evaluate(model, awacate.read_corpus(task_folder(task) / "test.jsonl"))
     cells = []
     for level in 0.9, 0.95:
-        filed, precision = found.coverage(level).values()
         own = [code for code in model.selection(Policy(level)).thresholds if code]
-        parts = [
-            part.coverage(level)["precision"]
-            for code, part in found.by_language().items()
-            if code in own
-        ]
-        lowest = min(filter(None, parts), default=precision)
-        reached = f"{100 * precision:.1f} ({100 * lowest:.1f})" if precision else "-"
-        cells += [reached, f"{100 * filed:.0f} ({100 * best_in_hindsight(found, level):.0f})"]
-    print_row(
-        task,
-        f"{100 * awacate.estimate(model).micro_f1:.1f}",
-        f"{found.calibration_error:.3f}",
-        *cells,
-    )
+        parts = [part for code, part in found.by_language().items() if code in own] or [found]
+        lowest = min(filter(None, (part.coverage(level)["precision"] for part in parts)), default=0)
+        cells.append(f"{100 * lowest:.1f}" if lowest else "-")
+    print_row(task, f"{found.calibration_error:.3f}", *cells)
 
 
 def print_cross_lingual():
@@ -84,10 +64,7 @@ def main():
         print_row(task, *(f1(name, task) for name in arguments.tools), PUBLISHED[task])
     if "default" in arguments.tools:
         print()
-        levels = [
-            name for level in (90, 95) for name in (f"Precision at {level}", f"Filed at {level}")
-        ]
-        print_header("Task", "Expected micro F1", "Calibration error", *levels)
+        print_header("Task", "Calibration error", "Lowest precision at 90", "At 95")
         for task in arguments.tasks:
             print_confidence(task)
     if "accurate" in arguments.tools and "sib-en-zh" in arguments.tasks:

@@ -11,7 +11,7 @@ from collections import Counter
 
 import attrs
 import numpy as np
-from accuracy import PUBLISHED, best_in_hindsight
+from accuracy import PUBLISHED
 from harness import print_header, print_row, task_folder
 
 import awacate
@@ -65,6 +65,14 @@ def corpora(documents):
         "a model's labels",
         first + [attrs.evolve(d, labels=found.labels, labelled_by="model") for d, found in answers],
     )
+
+
+def best_in_hindsight(evaluation, level):
+    """The most documents that any one threshold could have filed at this precision."""
+    ranked = sorted(evaluation.outcomes, key=lambda outcome: -outcome.confidence)
+    hits = np.cumsum([len(set(o.labels) & set(o.truth)) for o in ranked])
+    holds = np.flatnonzero(hits >= level * np.cumsum([len(o.labels) for o in ranked]))
+    return (holds[-1] + 1) / len(ranked) if len(holds) else 0.0
 
 
 def print_cell(task, name, train, test):
