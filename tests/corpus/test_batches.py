@@ -1,5 +1,6 @@
 """What is read does not depend on the memory budget."""
 
+import gc
 import json
 import zipfile
 from datetime import UTC, datetime
@@ -10,7 +11,7 @@ import pytest
 import awacate
 from awacate.corpus import reading
 from awacate.corpus.io import batches
-from awacate.runtime.memory import MB, resident_bytes
+from awacate.runtime.memory import MB, release, resident_bytes
 
 
 @pytest.fixture
@@ -50,6 +51,8 @@ def test_a_workbook_that_would_not_fit_is_refused_before_it_is_loaded(tmp_path):
     for row in ["text", "label"], ["goal", "sport"]:
         book.active.append(row)
     book.save(path := tmp_path / "a.xlsx")
+    gc.collect()  # What earlier tests left could otherwise be freed, and make room.
+    release()
     with awacate.using_memory(f"{resident_bytes() // MB + 100}MB"):
         assert len(awacate.read_corpus(path)) == 1
         with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
