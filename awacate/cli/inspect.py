@@ -50,7 +50,7 @@ def outlook(model: Any) -> list[str]:
         if model.state.labeller.rescales:
             return [
                 "The corpus is too small to calibrate the scores, or to estimate the accuracy. "
-                "Only ordinary documents that people have labelled count."
+                "A model's labels and reviews do not count, and --labelled-by marks every CORPUS."
             ]
         kind = "uncalibrated probabilities" if model.gives_probabilities else "not probabilities"
         return [f"Its scores are {kind}. --set decision.use=calibrated gives sound ones."]

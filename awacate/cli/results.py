@@ -88,12 +88,18 @@ class _CSV:
             [result.pop("id"), *map(fields.get, self._columns), *result.values()]
             for fields, result in zip(inputs, results, strict=True)
         ]
-        header = [
-            "id",
-            *(f"input_{n}" if n == "id" or n in results[0] else n for n in self._columns),
-            *results[0],
-        ]
+        header = ["id", *_apart(self._columns, ["id", *results[0]]), *results[0]]
         sys.stdout.buffer.write(csv_lines([header, *rows] if first else rows, first=first))
+
+
+def _apart(columns: list[str], taken: list[str]) -> list[str]:
+    """A column whose name is taken gets `input_`, as then does one that has that name already."""
+    moved = set[str]()
+    for name in taken:
+        while name in columns:
+            moved.add(name)
+            name = f"input_{name}"
+    return [f"input_{name}" if name in moved else name for name in columns]
 
 
 def _cells(record: Record) -> Record:

@@ -8,6 +8,7 @@ from awacate.components import hooks
 from awacate.errors import counted
 
 from .document import Document
+from .records.returned import is_returned
 from .records.values import label_key
 
 _MOST_VERSIONS = 20
@@ -31,7 +32,9 @@ def with_corrections(documents: Sequence[Document]) -> Sequence[Document]:
             if not (old := kept.get(earlier)) or number not in kept:
                 continue
             is_marked, is_same_text = old.labelled_by or new.labelled_by, earlier in with_text
-            is_later = earlier in with_id and new.history.source != old.history.source
+            is_later = new.history.source != old.history.source and (
+                earlier in with_id or is_returned(new.fields)
+            )
             if not (is_marked or is_later) or not (is_same_text or _are_alike(old, new)):
                 continue
             if _rank(new) < _rank(old):

@@ -72,9 +72,7 @@ def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Re
     )
     lost = [label for label, name in names.items() if name and label_key(name) not in known]
     p = p_value(new.outcomes, old.outcomes, Groups.of(tested).of_document)
-    # A model that was never meant to be calibrated makes no promise to check.
-    problems = list(_filing_problems(new, old)) if model.state.labeller.rescales else []
-    return Regression(new, old, p, lost, problems)
+    return Regression(new, old, p, lost, list(_filing_problems(new, old)))
 
 
 def _filing_problems(new: Evaluation, old: Evaluation) -> Iterator[str]:

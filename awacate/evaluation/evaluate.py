@@ -21,7 +21,7 @@ from awacate.system.training.labels import has_answer
 
 from .measures import LEVELS, Evaluation, Outcome
 
-_BYTES_OF_AN_OUTCOME = 1500
+_BYTES_OF_AN_OUTCOME, _BYTES_OF_A_SCORE = 1400, 70
 SCORES_KEPT = 20
 """Of each document, so that thousands of labels never make a dense table."""
 
@@ -31,9 +31,8 @@ def evaluate(
 ) -> Evaluation:
     """Compare the model's labels with the documents' own. Every labelled document counts."""
     tested = to_test(model, documents, labels)
-    budget().require(
-        _BYTES_OF_AN_OUTCOME * len(tested), "evaluating so many documents", "use a sample"
-    )
+    each = _BYTES_OF_AN_OUTCOME + _BYTES_OF_A_SCORE * min(len(model.labels), SCORES_KEPT)
+    budget().require(each * len(tested), "evaluating so many documents", "use a sample")
     known = model.state.fingerprints, model.state.sketches
     seen, near_copies = Copies.of(tested, passages=False).found_in(*known)
     spellings = {label_key(label): label for label in model.labels}

@@ -12,7 +12,7 @@ import attrs
 
 from awacate.errors import ConfigError
 
-from .threads import jobs, using_jobs
+from .threads import limiting_threads
 
 MB = 1_000_000
 _FLOOR, _FOR_A_THREAD = 350 * MB, 100 * MB
@@ -68,7 +68,7 @@ def using_memory(
     token = _budget.set(attrs.evolve(found, folder=Path(temp_dir)) if temp_dir else found)
     try:
         # Each thread has a batch in hand, so a small budget has room for few.
-        with using_jobs(max(1, min(jobs(), (found.ceiling - _FLOOR) // _FOR_A_THREAD))):
+        with limiting_threads(max(1, (found.ceiling - _FLOOR) // _FOR_A_THREAD)):
             yield
     finally:
         _budget.reset(token)

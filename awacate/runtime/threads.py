@@ -15,14 +15,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+_most_threads: ContextVar[float] = ContextVar("most_threads", default=float("inf"))
 _abandoned: ContextVar[tuple[Event, ...]] = ContextVar("abandoned", default=())
 
 
 def jobs() -> int:
     """How many threads to use: what was asked for, else the CPUs that this process may use."""
-    if asked := _jobs.get():
-        return asked
-    return _usable_cpus()
+    return int(min(_jobs.get() or _usable_cpus(), _most_threads.get()))
 
 
 @cache
@@ -50,9 +49,21 @@ def using_jobs(count: int | None) -> Iterator[None]:
         _jobs.reset(token)
 
 
+@contextmanager
+def limiting_threads(most: int) -> Iterator[None]:
+    """Never have more at work inside a `with` block, whatever is asked for."""
+    token = _most_threads.set(most)
+    try:
+        yield
+    finally:
+        _most_threads.reset(token)
+
+
 def side_by_side(*tasks: Callable[[], R]) -> list[R]:
     """Run a few tasks at once. Each may use all the threads, as none keeps them all busy."""
     threads = jobs()
+    if min(len(tasks), threads) * threads > _most_threads.get():
+        return [task() for task in tasks]
 
     def run(task: Callable[[], R]) -> R:
         with using_jobs(threads):

@@ -16,6 +16,8 @@ from .tokens import Tokens
 
 BATCH_CHARACTERS = 1 << 20
 """Large enough for words to repeat, small enough for the processor's cache."""
+BATCH_TEXTS = 5000
+"""Short texts have many terms for their length, so their number is limited too."""
 
 
 class Batch:
@@ -90,7 +92,7 @@ def lengths_of(texts: Sequence[str]) -> list[int]:
 
 
 def batch_slices(
-    lengths: Sequence[int], most_texts: int = 20_000, characters: int = BATCH_CHARACTERS
+    lengths: Sequence[int], most_texts: int = BATCH_TEXTS, characters: int = BATCH_CHARACTERS
 ) -> Iterator[slice]:
     """Cut texts of these lengths into runs of about `characters`."""
     start = size = 0

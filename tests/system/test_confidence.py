@@ -192,7 +192,9 @@ def test_a_baseline_stops_a_worse_model_or_one_that_lost_labels(
     assert "Passed" in run("evaluate", model_file, news_file, "--baseline", "worse").stdout
     lost = run("evaluate", model_file, news_file, "--baseline", "more", "--json", code=1).stdout
     assert json.loads(lost)["baseline"]["lost_labels"] == ["advert"]
-    renamed = fast.train(awacate.read_corpus(news_file, label_map={"sport": "games"}))
+    renamed = CategorisationSystem().train(
+        awacate.read_corpus(news_file, label_map={"sport": "games"})
+    )
     check = awacate.check_against(awacate.load(model_file), renamed, news)
     assert (check.passed, check.old.accuracy) == (True, 1)
 

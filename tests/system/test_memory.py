@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import re
@@ -70,24 +71,22 @@ def test_a_budget_that_is_too_small_is_refused_with_one_that_works(run, news_fil
     )
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-def test_a_real_corpus_keeps_under_its_budget(run, corpora, news_file, tmp_path):
+@pytest.fixture
+def peak(run, news_file, tmp_path):
+    """Runs a command, and gives its peak resident memory."""
+    if sys.platform != "linux":
+        pytest.skip("reads the peak from /proc")
     run("train", news_file, "-o", "model")  # So that the kernels are compiled.
     (tmp_path / "peak.py").write_text(
         "import atexit, sys\nfrom awacate.runtime.memory import peak_bytes\n"
         "atexit.register(lambda: print(peak_bytes(), file=sys.stderr))"
     )
-    train = (
-        "--plugin",
-        "peak.py",
-        "train",
-        corpora / "masakha10" / "train.jsonl",
-        "-o",
-        "model",
-        "--memory",
-        "450MB",
-    )
-    assert int(run(*train).stderr.split()[-1]) < 450e6
+    return lambda *words: int(run("--plugin", "peak.py", *words).stderr.split()[-1])
+
+
+def test_a_real_corpus_keeps_under_its_budget(run, peak, corpora):
+    train = "train", corpora / "masakha10" / "train.jsonl", "-o", "model", "--memory", "450MB"
+    assert peak(*train) < 450e6
     assert "takes all its rows at once" in run(*train, "--set", "learner=knn", code=2).stderr
 
 
@@ -130,3 +129,12 @@ def test_a_signal_stops_endless_training_and_leaves_nothing(number, news_file, t
         process.send_signal(number)
         assert process.wait(60) == 128 + number
     assert [path.name for path in tmp_path.iterdir()] == ["tell.py"]
+
+
+def test_short_texts_keep_under_a_budget_that_has_room_for_two_threads(peak, corpora, tmp_path):
+    rng, source = np.random.default_rng(0), awacate.read_corpus(corpora / "bhtc" / "train.jsonl")
+    with (tmp_path / "short.jsonl").open("w") as file:
+        for number in rng.integers(len(source), size=30_000):
+            text = " ".join(rng.choice(source[number].text.split(), 10))
+            print(json.dumps({"text": text, "label": source[number].labels}), file=file)
+    assert peak("train", "short.jsonl", "-o", "model", "--memory", "550MB", "-j", "2") < 550e6

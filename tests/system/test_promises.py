@@ -12,6 +12,7 @@ import pytest
 
 import awacate
 from awacate import CategorisationSystem, Document
+from awacate.corpus import with_corrections
 from awacate.text import Folding
 
 SYSTEM = CategorisationSystem.from_config("fast", "decision=calibrated")
@@ -138,6 +139,41 @@ def test_the_round_trip_of_a_corrected_spreadsheet(clean, run, tmp_path):
     )
 
 
+def test_a_sheet_keeps_who_gave_each_label_however_often_it_is_classified(clean, run, tmp_path):
+    clean.save(tmp_path / "model")
+    records = [{"text": d.text, "labels": own} for d, own in zip(TEST, (["a", "b"], [], []))]  # noqa: B905
+    (tmp_path / "sheet").write_text("\n".join(map(json.dumps, records)))
+    for times in range(3):
+        options = "--format csv --input-format", "csv" if times else "jsonl"
+        filed = run("classify", "model", "sheet", *" ".join(options).split()).stdout
+        rows = list(csv.DictReader(filed.removeprefix("\ufeff").splitlines()))
+        rows[1]["labels"] = rows[1]["labels"] if times else "new"
+        write_csv(tmp_path / "sheet", rows)
+        for field in None, "labels", "another corpus's":
+            found = awacate.read_corpus(tmp_path / "sheet", label_field=field)
+            assert [(d.labels, d.labelled_by) for d in found] == [
+                (("a", "b"), None),
+                (("new",), "review"),
+                ((rows[2]["labels"],), "model"),
+            ]
+
+
+@pytest.mark.parametrize("labelled_by", [None, "person"])
+def test_a_sheet_corrects_a_corpus_that_has_no_ids_and_its_own_label_field(labelled_by):
+    first = [{"text": d.text, "desk": d.labels[0]} for d in BASE[:3]]
+    sheet = [
+        first[2] | {"id": 1, "labels": "new", "model_labels": "x"},
+        first[1] | {"id": 7, "labels": "x", "model_labels": "x"},
+    ]
+    both = awacate.read_corpus(first, sheet, label_field="desk", labelled_by=labelled_by)
+    assert {d.text: d.labels for d in with_corrections(both)} == {
+        BASE[0].text: BASE[0].labels,
+        BASE[1].text: BASE[1].labels,
+        BASE[2].text: ("new",),
+    }
+    assert len(with_corrections(both)) == 3
+
+
 @pytest.mark.parametrize("marked", [None, "review"])
 def test_a_correction_replaces_the_earlier_label(marked, told):
     moved = [attrs.evolve(d, labels=("moved",), labelled_by=marked) for d in BASE[:20]]
@@ -213,6 +249,11 @@ def test_control_by_label():
         assert precision(outcomes(min_precision=0.85, label_precision=asked), "b") > 0.93
     assert recall(outcomes(min_precision=0.85, min_recall={"b": 0.9}), "b", None) > 0.87
     assert recall(outcomes(min_recall={"b": 0.9}), "b") > 0.87
+    both = outcomes(min_recall={"a": 0.99, "b": 0.9})
+    assert recall(both, "b", None) > 0.87
+    assert np.mean([given in ("a", None) for true, given in both if true == "a"]) > 0.98
+    lenient = [outcomes(label_precision={"b": 0.7}, min_precision=p) for p in (None, 0.99)]
+    assert recall(lenient[1], "b") == pytest.approx(recall(lenient[0], "b"), abs=0.03)
     without = outcomes(min_precision=0.85, exclude=["a"])
     assert "a" not in {given for _, given in without}
     assert precision(without, "bc") > 0.82
@@ -254,6 +295,7 @@ def test_the_command_line_and_the_service_take_the_same_controls(clean, run, tmp
         client.post("/classify", json={"documents": texts} | asked).json()["predictions"]
         == expected
     )
+    assert client.post("/classify", json={"text": "a", "exclude": ["nope"]}).status_code == 409
 
 
 @pytest.mark.parametrize(("count", "first"), [(200, "2020-W01"), (3000, "2020-01")])
@@ -288,6 +330,9 @@ def test_a_baseline_stops_a_model_that_misses_its_precision_or_files_far_less(cl
     assert [check.passed for check in checks] == [True, False, False]
     assert "where the baseline files" in checks[1].filing_problems[0]
     assert "Asked for a precision of 90%" in checks[2].filing_problems[0]
+    plain = CategorisationSystem.from_config("fast").train(BASE)
+    assert "it files 0%" in awacate.check_against(clean, plain, TEST).filing_problems[0]
+    assert awacate.check_against(plain, plain, TEST).passed
 
 
 def readable(path):

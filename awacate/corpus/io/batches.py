@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 MOST_CHARACTERS = 2_000_000
-MOST_DOCUMENTS = 20_000
+MOST_DOCUMENTS = 5000
 _PAUSE = 0.003
 """Seconds without a new item after which a pipe counts as stalled."""
 _LONGEST_WAIT = 0.25

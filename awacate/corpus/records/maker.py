@@ -126,17 +126,21 @@ class DocumentMaker:
         named = {fields.simplified(name): name for name in self._found}
         marks = self._values(named["labelledby"]) if "labelledby" in named else ()
         labellers: Column = list(map(returned.to_labeller, marks))
-        asked = fields.simplified(self._options.label_field or returned.ANSWER)
-        if not returned.is_returned(self._found) or asked != returned.ANSWER:
+        if not returned.is_returned(self._found):
             return self._labels(), labellers
-        # The labels that the documents came with are a person's, under their own name or input_*.
-        others = [name for name in self._found if name != named[returned.ANSWER]]
-        own = fields.usual_fields("label", others, ReadOptions()) or [named.get("inputlabels", "")]
-        convert = partial(values.to_labels, separator=self._options.label_separator)
-        earlier = self._remembered("label", self._values(own[0]), convert)
-        answers = self._values(named[returned.ANSWER])
-        models = self._values(named["modellabels"]) if "modellabels" in named else answers
-        labels, found = zip(*map(returned.returned_labels, answers, models, earlier), strict=True)
+        # The field that was named may be another corpus's, and so be absent here.
+        answers = {returned.ANSWER, fields.simplified(returned.MODELS_ANSWER)}
+        others = [name for name in self._found if fields.simplified(name) not in answers]
+        own = [name for name in self._fields_if_any("label") if name in others]
+        own += fields.usual_fields("label", others, ReadOptions())
+        convert = partial(
+            returned.returned_labels,
+            names=named,
+            own_field=next(iter(own), None),
+            separator=self._options.label_separator,
+        )
+        pairs = [pair or (None, None) for pair in self._converted("label", self._records, convert)]
+        labels, found = zip(*pairs, strict=True)
         return labels, [a or b for a, b in zip_longest(found, labellers)]
 
     def _labels(self) -> Column:

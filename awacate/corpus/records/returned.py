@@ -1,6 +1,8 @@
 """Reads who gave each label, also from a spreadsheet that `classify` wrote and an editor fixed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import count, takewhile
 from typing import Any
 
 from .fields import simplified
@@ -8,6 +10,7 @@ from .values import label_key, to_labels
 
 ANSWER, MODELS_ANSWER = "labels", "model_labels"
 """`classify` writes its answer in both columns, and an editor changes the first."""
+_PREFIX = "input"
 Labels = tuple[str, ...] | None
 
 
@@ -17,9 +20,11 @@ def to_labeller(value: object) -> str | None:
     return who if who in ("model", "review") else None
 
 
-def is_returned(fields: Sequence[str]) -> bool:
-    """Whether these are the columns that `classify` writes."""
-    names = set(map(simplified, fields))
+def is_returned(fields: Iterable[str], prefix: str = "") -> bool:
+    """Whether these are the columns that `classify` writes, each after `prefix`."""
+    names = {
+        name.removeprefix(prefix) for name in map(simplified, fields) if name.startswith(prefix)
+    }
     return ANSWER in names and (
         simplified(MODELS_ANSWER) in names or {"score", "runnersup"} <= names
     )
@@ -30,17 +35,36 @@ def label_cell(labels: Sequence[str]) -> str:
     return repr(list(labels)) if any(";" in label for label in labels) else "; ".join(labels)
 
 
-def returned_labels(answer: Any, models: Any, own: Labels) -> tuple[Labels, str | None]:
-    """A row's labels and who gave them. `own` are those that it had before it was classified."""
-    now, before = _cell_labels(answer), _cell_labels(models)
-    if set(map(label_key, now)) != set(map(label_key, before)):
-        return now, "review"
-    return (own, None) if own else (now or None, "model")
+def returned_labels(
+    record: dict[str, Any], names: dict[str, str], own_field: str | None, separator: str | None
+) -> tuple[Labels, str | None]:
+    """A row's labels and who gave them. `names` are its columns, by their simplified names.
+
+    `own_field` has the labels that it came with. Each time that the sheet was classified again,
+    the earlier answers got another `input_` before their names.
+    """
+    prefixes = _prefixes(tuple(names))
+    own_field = own_field or names.get(_PREFIX * len(prefixes) + ANSWER, "")
+    labels, who = _cell_labels(record.get(own_field), separator) or None, None
+    for prefix in reversed(prefixes):
+        answer = names[prefix + ANSWER]
+        now = _cell_labels(record.get(answer))
+        before = _cell_labels(record.get(names.get(prefix + simplified(MODELS_ANSWER), answer)))
+        if set(map(label_key, now)) != set(map(label_key, before)):
+            labels, who = now, "review"
+        elif who == "model" or not (labels or who):
+            labels, who = now or None, "model"
+    return labels, who
 
 
-def _cell_labels(cell: Any) -> tuple[str, ...]:
+@lru_cache(maxsize=16)
+def _prefixes(names: tuple[str, ...]) -> list[str]:
+    return list(takewhile(partial(is_returned, names), (_PREFIX * n for n in count())))
+
+
+def _cell_labels(cell: Any, separator: str | None = None) -> tuple[str, ...]:
     if not isinstance(cell, str) or cell.startswith("["):
         return to_labels(cell) or ()
     # An apostrophe was put before anything that a spreadsheet would take for a formula.
     is_defused = cell.startswith(("'=", "'+", "'-", "'@"))
-    return to_labels(cell[is_defused:], ";") or ()
+    return to_labels(cell[is_defused:], separator or ";") or ()

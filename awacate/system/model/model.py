@@ -23,7 +23,7 @@ from awacate.system.languages import identify_with, languages_of
 from awacate.system.preprocessing import preprocess
 from awacate.system.topology import languages_for_classifiers
 from awacate.text import TokenisedTexts
-from awacate.text.batch import batch_slices
+from awacate.text.batch import BATCH_TEXTS, batch_slices
 
 from . import file
 from .explanation import explain
@@ -175,7 +175,7 @@ class Model:
 
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
         lengths = [document.length for document in documents]
-        most = max(1, min(20_000, _MOST_SCORES // len(self.labels)))
+        most = max(1, min(BATCH_TEXTS, _MOST_SCORES // len(self.labels)))
         for span in batch_slices(lengths, most):
             if batch := preprocess(documents[span], self.state.plugins):
                 yield batch
@@ -191,10 +191,8 @@ class Model:
             raise ConfigError(f"`top=` must be at least 0, not {top}.")
         selection = None if policy is None else self.selection(policy)
         if selection and (where := selection.unpromised):
-            asked = selection.policy.min_precision
             hooks.notice(
-                f"The training corpus is too small, or too hard, to promise "
-                f"{f'a precision of {asked:.1%}' if asked else 'that precision'} in "
+                "The training corpus is too small, or too hard, to promise a precision of "
                 f"{', '.join(where)}. Those documents are all for review."
             )
         work = partial(self._classify, top=top, selection=selection, explains=explain)
@@ -224,7 +222,7 @@ class Model:
         chosen, names = self.state.labeller.choose(scores), self.labels
         missed = selection.missed(scores, chosen) if selection and selection.for_recall else None
         if selection and missed is not None and not selection.policy.asks_precision:
-            chosen, missed = _with_missed(chosen, missed, scores, self.multi_label), None
+            chosen, missed = selection.with_missed(scores, chosen, missed, self.multi_label)
         best = _best(scores, top)
         best_scores = scores[np.arange(len(scores))[:, None], best].round(_DIGITS).tolist()
         confidences = confidence(scores, chosen).tolist()
@@ -284,16 +282,6 @@ class Model:
         prediction.explanations = (
             explain(classifier, document, labels, self.labels, self.fields) if has_evidence else []
         )
-
-
-def _with_missed(chosen: Array, missed: Array, scores: Array, multi_label: bool) -> Array:
-    """Where nobody reviews, a label that must not be missed is given wherever it may apply."""
-    if multi_label:
-        return np.asarray(chosen | missed)
-    likeliest = np.where(missed, scores, -np.inf).argmax(axis=1, keepdims=True)
-    return np.where(
-        missed.any(axis=1, keepdims=True), likeliest == np.arange(chosen.shape[1]), chosen
-    )
 
 
 def _best(scores: Array, top: int) -> Array:

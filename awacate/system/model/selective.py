@@ -61,9 +61,8 @@ class Selection:
             n: _for_recall(held_out, n, names[n], share)
             for n, share in by_label(policy.min_recall, names).items()
         }
-        least = (
-            _least_scores(held_out, thresholds, names) if policy.min_precision and held_out else {}
-        )
+        asks = policy.asks_precision
+        least = _least_scores(held_out, thresholds, of_labels, names) if asks and held_out else {}
         return cls(
             policy, names, thresholds, of_labels, for_recall, {names[n] for n in excluded}, least
         )
@@ -99,12 +98,29 @@ class Selection:
             missed[:, label] = (probabilities[:, label] >= least) & ~chosen[:, label]
         return missed
 
+    def with_missed(
+        self, probabilities: Array, chosen: Array, missed: Array, multi_label: bool
+    ) -> tuple[Array, Array]:
+        """Give each `missed` label, and return those that are still missed.
+
+        A single label cannot keep two promises, so such a document is left for review.
+        """
+        if multi_label:
+            return chosen | missed, np.zeros_like(missed)
+        claims = self.missed(probabilities, np.zeros_like(chosen)).sum(axis=1, keepdims=True)
+        is_given = (claims == 1) & missed.any(axis=1, keepdims=True)
+        return np.where(is_given, missed, chosen), missed & (claims > 1)
+
     @property
     def unpromised(self) -> list[str]:
-        """The languages and labels in which nothing can be filed."""
+        """Each precision at which nothing can be filed, with its languages or its label."""
         other = "other languages" if len(self.thresholds) > 1 else "any language"
         languages = [code or other for code, least in self.thresholds.items() if least == np.inf]
-        return languages[::-1] + [name for name, least in self.of_labels.items() if least == np.inf]
+        places = [(self.policy.min_precision, ", ".join(languages[::-1]))] * bool(languages)
+        for number, share in by_label(self.policy.label_precision, self.names).items():
+            if self.of_labels[self.names[number]] == np.inf:
+                places.append((share, self.names[number]))
+        return [f"{share:.1%} in {place}" for share, place in places]
 
 
 def _by_language(held: HeldOutResults, counted: Array, precision: float) -> Thresholds:
@@ -123,13 +139,16 @@ def _by_language(held: HeldOutResults, counted: Array, precision: float) -> Thre
 
 
 def _least_scores(
-    held: HeldOutResults, thresholds: Thresholds, names: list[str]
+    held: HeldOutResults, thresholds: Thresholds, of_labels: dict[str, float], names: list[str]
 ) -> dict[str, float]:
     """A document of a section that was never learnt can beat every other label, and so be sure,
     and yet score far less than its label's own documents do."""
     if held.best_labels is None or held.best_scores is None:
         return {}
-    least = [thresholds.get(code, thresholds[None]) for code in held.languages]
+    least = [
+        max(0.5, of_labels.get(names[label], thresholds.get(code, thresholds[None])))
+        for label, code in zip(held.best_labels.tolist(), held.languages, strict=True)
+    ]
     is_filed = (held.confidence >= least) & (np.diff(held.given.indptr) > 0)
     labels, scores = held.best_labels[is_filed], held.best_scores[is_filed]
     own = {
@@ -147,9 +166,16 @@ def _least_scores(
 def _of_label(held: HeldOutResults, label: int, precision: float) -> float:
     rows = held.given[:, [label]].nonzero()[0]
     right, confidence = held.true[:, [label]].toarray()[rows, 0], held.confidence[rows]
-    # Probabilities are calibrated over all labels, and may flatter one, so they can only lower it.
-    expected = confidence * min(1, right.sum() / max(confidence.sum(), 1))
+    # Probabilities are calibrated over all labels, so one label's odds may be off. For caution,
+    # they are lowered in full and raised by half.
+    ratio = _odds(right) / _odds(confidence)
+    odds = min(ratio, math.sqrt(ratio))
+    expected = odds * confidence / (odds * confidence + 1 - confidence)
     return _threshold(confidence, right, expected, np.ones(len(rows)), precision)
+
+
+def _odds(hits: Array) -> float:
+    return float((hits.sum() + 1) / (len(hits) - hits.sum() + 1))
 
 
 def _threshold(

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import attrs
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from awacate.classifiers.selection import FEWEST_HELD_OUT
 from awacate.components import hooks
@@ -23,8 +23,7 @@ _Scored = list[tuple[str, Array, Array]]
 """Routes, each with some held-out rows and its classifier's candidates' scores for them."""
 _SUSPICIOUS_ACCURACY = 0.5
 _MOST_RUNS = 8
-_CORRECTIONS_IN_FOLDS = 3
-"""One in so many."""
+_CORRECTIONS_IN_FOLDS = 2 / 3
 
 
 @attrs.frozen(eq=False)
@@ -50,9 +49,7 @@ def score_everything(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
     documents = corpus.labelled.documents
     groups = Groups.of(documents, corpus.copies, np.ones(len(documents), bool))
     folds = all_folds(groups, settings.seed)
-    return _choose(
-        settings, corpus, _score(settings, corpus, folds, np.zeros(len(documents), bool))
-    )
+    return _choose(settings, corpus, _score(settings, corpus, folds, groups.can_be_tested))
 
 
 def score_held_out(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
@@ -85,21 +82,15 @@ def _hold_out(
     settings: Settings, corpus: TrainingCorpus, groups: Groups, *, by_date: bool = True
 ) -> OutOfFold:
     newest = newest_fifth(corpus, groups) if by_date else []
-    is_machine = np.array([d.labelled_by == "model" for d in corpus.labelled.documents])
-    # Corrections were chosen by a model that had learnt the held-out documents, so a fold that
-    # learns them all does worse on those than on new ones. With none, it misses any harm they do.
-    is_used = groups.can_be_tested | is_machine
-    is_used[::_CORRECTIONS_IN_FOLDS] = True
-    splits = newest or all_folds(groups, settings.seed)
-    splits = within_budget(corpus, [(train[is_used[train]], test) for train, test in splits])
-    found = _choose(settings, corpus, _score(settings, corpus, splits, is_machine))
+    splits = within_budget(corpus, newest or all_folds(groups, settings.seed))
+    found = _choose(settings, corpus, _score(settings, corpus, splits, groups.can_be_tested))
     if newest and not found.is_enough:
         return _hold_out(settings, corpus, groups, by_date=False)
     return attrs.evolve(found, by_date=bool(newest), groups=groups.of_document[found.rows])
 
 
 def _score(
-    settings: Settings, corpus: TrainingCorpus, splits: list[Split], is_machine: Array
+    settings: Settings, corpus: TrainingCorpus, splits: list[Split], is_fair: Array
 ) -> _Scored:
     documents, y, names = corpus.documents, corpus.labelled.labels, corpus.labelled.names
     found = _Scored()
@@ -115,13 +106,10 @@ def _score(
 
     def score(train: Array, test: Array) -> None:
         labels = y[train]
-        if is_machine[train].any():
-            # A model's labels carry what it learnt from the held-out documents. Leaving them out
-            # would hide the overconfidence that they breed, so the fold gives them anew.
-            people, relabelled = train[~is_machine[train]], labels.tolil()
-            for _, rows, answers in scores(people, y[people], train[is_machine[train]]):
-                relabelled[train.searchsorted(rows)] = _labels_of(answers[0], documents.multi_label)
-            labels = csr_array(relabelled)
+        if not is_fair[train].all():
+            fair = train[is_fair[train]]
+            answers = scores(fair, y[fair], train[~is_fair[train]])
+            train, labels = _as_if_from_this_fold(corpus, fair, answers)
         found.extend(scores(train, labels, test))
 
     if splits:
@@ -131,6 +119,31 @@ def _score(
                     score(*split)
                 advance(1)
     return found
+
+
+def _as_if_from_this_fold(
+    corpus: TrainingCorpus, fair: Array, answers: _Scored
+) -> tuple[Array, Matrix]:
+    """A fold's rows and labels, given what a classifier of its `fair` rows says of the others.
+
+    Those came from a model that had learnt the held-out documents. Its labels would give their
+    answers away, and its mistakes would count against them. Yet to leave them all out would hide
+    what they do to the final model. So the labels are given anew, and only the corrections that
+    this classifier too gets most wrong are kept.
+    """
+    labelled = corpus.labelled
+    rows = np.concatenate([own for _, own, _ in answers])
+    scores = np.concatenate([candidates[0] for _, _, candidates in answers]).clip(-1e9)
+    is_machine = np.array([labelled.documents[row].labelled_by == "model" for row in rows])
+    true = labelled.labels[rows].toarray()
+    margins = scores.min(1, where=true, initial=1e9) - scores.max(1, where=~true, initial=-1e9)
+    corrections = np.flatnonzero(~is_machine)
+    worst = corrections[np.argsort(margins[corrections], kind="stable")]
+    kept = np.append(np.flatnonzero(is_machine), worst[: round(_CORRECTIONS_IN_FOLDS * len(worst))])
+    true[is_machine] = _labels_of(scores[is_machine], labelled.multi_label)
+    rows = np.append(fair, rows[kept])
+    labels = csr_array(vstack([labelled.labels[fair], csr_array(true[kept])]))
+    return np.sort(rows), labels[rows.argsort()]
 
 
 def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutOfFold:
