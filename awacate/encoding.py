@@ -1,60 +1,58 @@
 """Bytes into text, for every file that Awacate reads. chardet names the encoding."""
 
-import codecs
 import re
 from typing import NamedTuple
 
-_WESTERN = ("Windows-1252", "iso8859-15", "MacRoman", "cp850")
-_WESTERN_PRIOR = 0.05
-"""Added to their scores. chardet has no model of Basque, and would read its `ñ` as Polish `ń`."""
-_FEW_ACCENTS = 8
-"""With fewer, only the commonest of them gets the prior."""
+SAMPLE_BYTES = 200_000
+_IN_USE = """
+    utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le ascii
+    cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp866 koi8-r koi8-u
+    iso8859-1 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-15 tis-620
+    mac-roman mac-cyrillic big5hkscs gb18030 cp932 shift_jis_2004 euc_jis_2004 iso2022_jp_2
+    cp949 euc_kr iso2022_kr
+"""
+"""Every other candidate makes a wrong guess likelier."""
+_TIE = 0.02
+"""Within this, Windows-1252 wins. chardet knows no Basque, and takes its `ñ` for Polish `ń`."""
 _LONG_ASCII = re.compile(rb"(?<![\s -~])([\s -~]{40})[\s -~]+([\s -~]{40})")
-_MARKUP = re.compile(rb"\s*<")
 _DECLARATIONS = 4096
-"""How many bytes chardet searches for the charset that HTML or XML declares."""
+"""The bytes of HTML or XML in which it looks for a charset."""
 
 
 class Encoding(NamedTuple):
     name: str
-    declared: bool = False
-    """Whether the bytes are HTML or XML that names this charset."""
-
-    @property
-    def extends_ascii(self) -> bool:
-        """False for the encodings whose bytes can be valid UTF-8, and mean something else."""
-        return not re.match("utf-16|utf-32|iso-?2022", self.name, re.IGNORECASE)
-
-
-UTF8 = Encoding("utf-8")
+    is_guessed: bool = False
 
 
 def decode(data: bytes) -> str:
     """The text of a whole file, whatever its encoding. Nothing is refused."""
-    return data.decode((encoding_of(data) or UTF8).name, "replace").removeprefix("\ufeff")
+    found = encoding_of(data)
+    return data.decode(found.name if found else "utf-8", "replace").removeprefix("\ufeff")
 
 
-def encoding_of(data: bytes, *, whole: bool = True) -> Encoding | None:
-    """`None` if the bytes are not text. Unless `whole`, they may end inside a character."""
-    is_utf8 = True
-    try:
-        codecs.utf_8_decode(data, "strict", whole)
-    except UnicodeDecodeError:
-        # chardet scores only the start, and the first accent may come long after it.
-        kept = _DECLARATIONS if _MARKUP.match(data) else 0
-        data, is_utf8 = data[:kept] + _LONG_ASCII.sub(rb"\1\2", data[kept:]), False
-    # Loading chardet takes 70 ms. UTF-16 and UTF-32 have NULs, and ISO-2022 has escapes.
-    if is_utf8 and 0 not in data[:1000] and not (0x1B in data and b"\x1b$" in data):
-        return UTF8
+def is_ascii(data: bytes) -> bool:
+    """Whether the bytes mean the same in any encoding. UTF-16 has NULs, and ISO-2022 escapes."""
+    return data.isascii() and data.count(0, 0, 1000) < 2 and (27 not in data or b"\33$" not in data)
+
+
+def encoding_of(data: bytes) -> Encoding | None:
+    """`None` if the bytes are not text."""
+    if is_ascii(data):
+        return Encoding("utf-8")
     import chardet
 
-    accents = len(data) - len(data.decode("ascii", "ignore"))
-    favoured = _WESTERN[:1] if accents < _FEW_ACCENTS else _WESTERN
-    best = max(
-        chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data), prefer_superset=True),
-        key=lambda one: one["confidence"] + _WESTERN_PRIOR * (one["encoding"] in favoured),
+    # It scores only the start, and the first accent may come long after.
+    kept = _DECLARATIONS if data[:_DECLARATIONS].lstrip().startswith(b"<") else 0
+    sample = data[:kept] + _LONG_ASCII.sub(rb"\1\2", data[kept:])
+    candidates = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=min(len(sample), SAMPLE_BYTES),
+        include_encodings=_IN_USE.split(),
+        prefer_superset=not data.isascii(),
     )
-    if not best["encoding"]:
-        return UTF8 if is_utf8 and data.count(0) < 2 else None  # One NUL is a stray.
-    found = Encoding(best["encoding"], best["mime_type"] in ("text/html", "text/xml"))
-    return UTF8 if is_utf8 and found.extends_ascii else found
+    best = max(candidates, key=lambda c: c["confidence"] + _TIE * (c["encoding"] == "Windows-1252"))
+    if not (name := best["encoding"]):
+        return None
+    is_known = data.isascii() or name.lower().startswith("utf") or best["mime_type"] != "text/plain"
+    return Encoding(name.replace("ascii", "utf-8"), not is_known)

@@ -1,11 +1,19 @@
 """Errors that a user can put right. Each message says what, where and what to do next."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+_PASSWORD = re.compile(r"(:/+[^\s:/@]*:)\S+(?=@)|(\b(?:password|pwd)=)[^\s&;]+", re.IGNORECASE)
 
 
 class AwacateError(Exception):
     """A mistake in what Awacate was given. The command line prints it and exits 2."""
+
+    def __init__(self, message: object = "") -> None:
+        # A database's URL may have been given anywhere, such as in the place of a model.
+        super().__init__(_PASSWORD.sub(r"\1\2***", str(message)))
 
 
 class ConfigError(AwacateError, ValueError):
@@ -20,12 +28,28 @@ class NoLabelsError(CorpusError):
     """Documents that can be read, but have no labels."""
 
 
+class NoTextError(CorpusError):
+    """A file whose text cannot be had, such as a scan. In a folder it is named and left out."""
+
+
 class ModelError(AwacateError):
     """A model file that cannot be written or opened."""
 
 
 class PluginError(AwacateError):
     """A component that is missing, cannot be imported or breaks its interface."""
+
+
+@contextmanager
+def needing(extra: str, what: str, kind: type[AwacateError] = AwacateError) -> Iterator[None]:
+    """Around the imports of an extra's libraries."""
+    try:
+        yield
+    except ImportError as error:
+        raise kind(
+            f"{what} needs {error.name or 'more'}. Install Awacate with the extra `{extra}`: in "
+            f'its folder, run `pip install ".[{extra}]"`.'
+        ) from None
 
 
 def suggest(wrong: object, choices: Iterable[str]) -> str:

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 @click.argument("model_file", metavar="MODEL", type=Path)
 @click.argument("inputs", metavar="[INPUT...|-]", nargs=-1)
 @text_option
-@format_option
+@format_option("parquet", "arrow")
+@click.option(
+    "--into", metavar="TABLE", help="Write the results to this table of the input database."
+)
 @click.option(
     "--top", type=click.IntRange(0), metavar="N", help="Scores to show.  [default: 5; 1 in a table]"
 )
@@ -45,6 +48,7 @@ def classify(
     inputs: tuple[str, ...],
     texts: tuple[str, ...],
     output_format: str,
+    into: str | None,
     top: int | None,
     min_precision: tuple[str, ...],
     min_recall: tuple[str, ...],
@@ -54,21 +58,24 @@ def classify(
 ) -> None:
     """File documents under the model's categories.
 
-    INPUT is a file or a folder. `-` is standard input, with one text a line.
+    INPUT is a file, a folder or a database's URL. `-` is standard input, with one text a line.
     """
     from awacate import load
     from awacate.system.model.policy import Policy
 
     from .results import writing
 
-    streams = _streams(inputs, texts, reading)
+    if explain and (into or output_format in ("parquet", "arrow")):
+        raise click.UsageError("--explain needs --format table, jsonl or csv.")
+    output = _table(into, inputs, reading) if into else output_format
+    streams = _streams(inputs, texts, reading, needs_ids=bool(into))
     precisions, recalls = _shares("precision", min_precision), _shares("recall", min_recall)
     if "" in recalls:
         raise click.UsageError("--min-recall needs a label, as in --min-recall sport=0.95.")
     policy = Policy(precisions.pop("", None), precisions, recalls, exclude)
     model = load(model_file)
-    top = (1 if output_format == "table" else 5) if top is None else top
-    with writing(output_format, "Classifying") as write:
+    top = (1 if output == "table" else 5) if top is None else top
+    with writing(output, "Classifying") as write:
         for chunks in streams:
             for documents, predictions in model.stream(
                 chunks, top=top, policy=policy or None, explain=explain
@@ -82,7 +89,7 @@ def classify(
 @click.option(
     "--model", "model_file", type=Path, metavar="MODEL", help="Use this model's own identifier."
 )
-@format_option
+@format_option()
 @resource_options
 @reading_options
 def identify(
@@ -115,14 +122,31 @@ def _shares(measure: str, values: Sequence[str]) -> dict[str, float]:
         ) from None
 
 
+def _table(name: str, inputs: Sequence[str], reading: dict[str, Any]) -> Any:
+    from awacate.corpus import ReadOptions, Source
+    from awacate.corpus.readers.formats import reader_for
+
+    from .typed_results import into
+
+    sources = [
+        Source.at(one, ReadOptions(**reading), labelled=False) for one in inputs if one != "-"
+    ]
+    if len(inputs) != 1 or not sources or reader_for(sources[0]).component_name != "database":
+        raise click.UsageError(
+            "--into writes to the database that is read. Give one, and no other input."
+        )
+    return into(sources[0], name)
+
+
 def _streams(
-    inputs: Sequence[str], texts: Sequence[str], reading: dict[str, Any]
+    inputs: Sequence[str], texts: Sequence[str], reading: dict[str, Any], *, needs_ids: bool = False
 ) -> Iterable[Iterable[Sequence[Document]]]:
     """Lists of documents, in runs that may be read ahead.
 
     A pipe is never read ahead: whoever writes to it may be waiting for an answer.
     """
     from awacate.corpus import ReadOptions, as_documents, stream_documents
+    from awacate.corpus.io.urls import is_url
 
     if texts and inputs:
         raise click.UsageError("Give --text or inputs, not both.")
@@ -130,7 +154,11 @@ def _streams(
         return [[as_documents(texts)]]
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Nothing to read. Give a file, a folder, --text TEXT, or -.")
-    chunks: Iterator[Sequence[Document]] = stream_documents(inputs or ["-"], ReadOptions(**reading))
-    if inputs and all(Path(name).is_file() or Path(name).is_dir() for name in inputs):
+    chunks: Iterator[Sequence[Document]] = stream_documents(
+        inputs or ["-"], ReadOptions(**reading), needs_ids=needs_ids
+    )
+    if inputs and all(
+        is_url(name) or Path(name).is_file() or Path(name).is_dir() for name in inputs
+    ):
         return [chunks]
     return ([chunk] for chunk in chunks)

@@ -12,7 +12,6 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FIELDS = {
-    "label": "the labels",
     "id": "the id",
     "language": "the language",
     "date": "the date",
@@ -28,14 +27,24 @@ def reading_options(command: F) -> F:
             "--text-field",
             multiple=True,
             metavar="FIELD",
-            help="The field with the text, by name, position or XPath. Several are joined.",
+            help="The field with the text, by name, position or path. Several are joined.",
+        ),
+        click.option(
+            "--label-field",
+            multiple=True,
+            metavar="FIELD",
+            help="The field with the labels. Of several, a column of flags stands for one label.",
         ),
         *(
             click.option(f"--{name}-field", metavar="FIELD", help=f"The field with {what}.")
             for name, what in _FIELDS.items()
         ),
-        click.option("--label-separator", metavar="TEXT", help="What parts the labels of a cell."),
-        click.option("--record", metavar="XPATH", help="In XML, the element of one document."),
+        click.option(
+            "--label-separator", metavar="TEXT", help="What parts the labels of a cell, or none."
+        ),
+        click.option("--record", metavar="PATH", help="In XML or JSON, where the documents are."),
+        click.option("--table", metavar="NAME", help="In a database, the table or view."),
+        click.option("--query", metavar="SQL", help="In a database, what to select."),
         click.option("--sheet", metavar="NAME", help="In a workbook, the sheet."),
         click.option(
             "--split",
@@ -114,11 +123,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 report_option = click.option(
     "--report", type=Path, metavar="FILE.html", help="Also write one self-contained page."
 )
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "jsonl", "csv"], case_sensitive=False),
-    default=lambda: "table" if sys.stdout.isatty() else "jsonl",
-    help="[default: table on a terminal, jsonl in a pipe]",
-)
+
+
+def format_option(*binary: str) -> Callable[[F], F]:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["table", "jsonl", "csv", *binary], case_sensitive=False),
+        default=lambda: "table" if sys.stdout.isatty() else "jsonl",
+        help="[default: table on a terminal, jsonl in a pipe]",
+    )
+
+
 text_option = click.option("--text", "texts", multiple=True, help="A text, in place of a file.")

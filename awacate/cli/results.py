@@ -1,8 +1,8 @@
 """Writes the results of `classify` and `identify`: as a table, JSON Lines or CSV."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import click
@@ -16,19 +16,21 @@ from awacate.errors import few
 
 from .spreadsheet import csv_lines
 from .terminal import shortened, table
-
-Record = dict[str, Any]
-Write = Callable[[Sequence[Document], list[Record]], None]
+from .typed_results import Record, Write, columnar
 
 
 @contextmanager
-def writing(output_format: str, activity: str) -> Iterator[Write]:
-    """Yields the function that writes a batch of results to stdout."""
-    on_terminal = sys.stdout.isatty()
-    writers: dict[str, Write] = {"table": _write_table, "jsonl": _write_json, "csv": _CSV().write}
-    writer = writers[output_format]
+def writing(output: str | AbstractContextManager[Write], activity: str) -> Iterator[Write]:
+    """Yields the function that writes a batch of results: to stdout, if `output` is a format."""
     # On a terminal the results themselves show the progress.
-    with nullcontext(lambda steps: None) if on_terminal else hooks.stage(activity) as advance:
+    shows_itself = isinstance(output, str) and sys.stdout.isatty()
+    writers: dict[str, Write] = {"table": _write_table, "jsonl": _write_json, "csv": _CSV().write}
+    if isinstance(output, str):
+        output = nullcontext(writers[output]) if output in writers else columnar(output)
+    with (
+        output as writer,
+        nullcontext(lambda steps: None) if shows_itself else hooks.stage(activity) as advance,
+    ):
 
         def write(documents: Sequence[Document], records: list[Record]) -> None:
             if records:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from awacate.errors import AwacateError
+from awacate.errors import needing
 
 from .terminal import tell
 
@@ -30,13 +30,8 @@ def serve(model_file: Path, host: str, port: int) -> None:
 
 
 def server() -> Callable[[Path, str, int, Callable[[str], None]], None]:
-    try:
+    with needing("serve", "serving"):
         from awacate.web.server import serve
-    except ModuleNotFoundError as error:
-        raise AwacateError(
-            f"serving needs {error.name}. Install Awacate with the extra `serve`: in its folder, "
-            "run `pip install '.[serve]'`."
-        ) from None
     return serve
 
 

@@ -3,7 +3,8 @@
 from .corrections import with_corrections
 from .document import UNDETERMINED, Document
 from .io.source import Source
-from .label_map import label_map_of, relabelled
+from .joined_labels import split_joined
+from .label_map import label_map_of, label_names_of, relabelled
 from .languages import language_code
 from .objects import as_documents
 from .options import ReadOptions
@@ -23,9 +24,11 @@ __all__ = [
     "as_documents",
     "label_key",
     "label_map_of",
+    "label_names_of",
     "language_code",
     "read_corpus",
     "relabelled",
+    "split_joined",
     "stream_documents",
     "with_corrections",
 ]

@@ -68,6 +68,12 @@ def label_map_of(documents: Iterable[Document]) -> LabelMap:
     return {old: new for one in histories for old, new in (one.label_map or {}).items()}
 
 
+def label_names_of(documents: Iterable[Document]) -> dict[str, str]:
+    """By code, the names of those labels that came with one."""
+    histories = dict.fromkeys(document.history for document in documents)
+    return {code: name for one in histories for code, name in one.label_names.items()}
+
+
 def _pairs(path: Path) -> Iterable[tuple[Any, Any]]:
     try:
         text = decode(path.read_bytes())

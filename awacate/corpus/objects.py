@@ -12,13 +12,15 @@ import attrs
 from awacate.errors import CorpusError, counted
 
 from .document import Document
+from .joined_labels import split_joined
 from .limits import MOST_DOCUMENT_BYTES, too_large
 from .options import ReadOptions
 from .readers.base import Record
 from .records.dates import to_date
+from .records.labels import LabelNames, to_labels
 from .records.maker import DocumentMaker
 from .records.returned import to_labeller
-from .records.values import is_missing, to_labels, to_language, to_text, to_title
+from .records.values import is_missing, to_language, to_text, to_title
 
 _NO_OPTIONS = ReadOptions()
 
@@ -51,7 +53,7 @@ def as_documents(
     if records:
         numbers = list(records)
         maker = DocumentMaker(
-            "the records", options, needs_labels=False, checks_labels=labels is None
+            "the records", options, LabelNames(), needs_labels=False, checks_labels=labels is None
         )
         made = maker.make(list(records.values()), lambda at: f"item {numbers[at]}", numbers)
         for number, document in zip(numbers, made, strict=True):
@@ -60,6 +62,8 @@ def as_documents(
         raise too_large("the texts")
     if labels is not None:
         _label(documents, labels)
+    if options is _NO_OPTIONS and (records or labels is not None):  # `read_corpus` does its own.
+        split_joined(documents if labels is not None else made)
     return documents
 
 

@@ -19,11 +19,11 @@ def _fields(names: str | int | Iterable[str | int] | None) -> tuple[str, ...]:
 
 @attrs.frozen(kw_only=True)
 class ReadOptions:
-    """A field is given by its name, in any case, or by its position from 1."""
+    """A field is given by its name, in any case, by its position from 1, or by its path."""
 
     input_format: str | None = None
     text_field: tuple[str, ...] = attrs.field(default=(), converter=_fields)
-    label_field: str | None = attrs.field(default=None, converter=_field)
+    label_field: tuple[str, ...] = attrs.field(default=(), converter=_fields)
     id_field: str | None = attrs.field(default=None, converter=_field)
     language_field: str | None = attrs.field(default=None, converter=_field)
     date_field: str | None = attrs.field(default=None, converter=_field)
@@ -31,8 +31,10 @@ class ReadOptions:
     label_separator: str | None = None
     encoding: str | None = None
     record: str | None = None
-    """In XML, the element of one document: a name or an XPath."""
+    """Where the documents are: in XML an element or an XPath, in JSON a path."""
     sheet: str | None = None
+    table: str | None = None
+    query: str | None = None
     split: str | None = None
     """Of a corpus that has its own split: `train`, `test` or `all`."""
     labelled_by: str | None = None
@@ -41,6 +43,8 @@ class ReadOptions:
     def __attrs_post_init__(self) -> None:
         if self.label_separator == "":
             raise CorpusError("`label_separator=` is empty. Give what parts the labels, as in ';'.")
+        if self.table and self.query:
+            raise CorpusError("give `table=` or `query=`, not both.")
         if self.labelled_by not in (None, "model", "review", "person"):
             raise CorpusError(
                 f"`labelled_by=` must be model, review or person, not {self.labelled_by!r}."
@@ -69,7 +73,7 @@ class ReadOptions:
         """The fields that the user has named, by role."""
         given = {
             "text": self.text_field,
-            "label": _fields(self.label_field),
+            "label": self.label_field,
             "id": _fields(self.id_field),
             "language": _fields(self.language_field),
             "date": _fields(self.date_field),

@@ -3,10 +3,11 @@
 import gc
 import pickle
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
+from itertools import count
 from operator import itemgetter, length_hint
 from os import PathLike
 from typing import Any
@@ -15,23 +16,27 @@ import attrs
 
 from awacate.components import hooks
 from awacate.errors import AwacateError, CorpusError, few
-from awacate.runtime.memory import using_memory
+from awacate.runtime.memory import given_budget, using_memory
 from awacate.runtime.spill import SpillFile, is_short
 
-from .document import Document
+from .document import Document, History
 from .io.batches import batches, live_batches
 from .io.source import STANDARD_INPUT, Location, Source
+from .joined_labels import split_joined
 from .label_map import read_label_map, relabelled
 from .objects import as_documents
 from .options import ReadOptions
 from .readers.base import Record
 from .readers.formats import reader_for
+from .records.labels import LabelNames
 from .records.maker import DocumentMaker, as_dicts
+from .records.paths import Getter, getter
 from .records.returned import to_labeller
 from .records.values import label_key
 from .stored import StoredDocument
 
 _STORED_AT_ONCE = 1000
+_SAMPLED = 64
 _UNPACKED_SIZE = 12
 """How many times its own size a packed file may take as Python objects."""
 _Placed = tuple[Record | Document, int | None]
@@ -65,18 +70,20 @@ def read_corpus(
     label_map = None if label_map is None else read_label_map(label_map)
     paths = [given for given in sources if not _holds_documents(given)]
     opened = iter(_sources(paths, reading, labelled))
-    spill, is_changed = None, label_map is not None or reading.labelled_by or len(sources) > 1
+    names = LabelNames()
+    spill = None
     with _collector_paused(), using_memory():
         for given in sources:
             before = len(corpus)
             if _holds_documents(given):
-                found = as_documents(given, options=reading)
-                corpus += map(copy, found) if is_changed else found
+                corpus += map(copy, as_documents(given, options=reading))
                 parts.append(Part(type(given).__name__, "python", len(corpus) - before, {}))
                 continue
             source = next(opened)
+            source.label_names = names
             # One batch is the fastest, if memory allows.
-            fits = not source.is_folder and not is_short(_UNPACKED_SIZE * source.size())
+            is_unknown = source.is_folder or source.url or given_budget()
+            fits = not is_unknown and not is_short(_UNPACKED_SIZE * source.size())
             for documents in documents_of(source, labelled, before, whole=True, at_once=fits):
                 if not spill and is_short(0):
                     spill = SpillFile()
@@ -84,6 +91,8 @@ def read_corpus(
                         some = slice(start, start + _STORED_AT_ONCE)
                         corpus[some] = StoredDocument.of(corpus[some], spill)
                 corpus += StoredDocument.of(documents, spill) if spill else documents
+            if source.document_key and labelled:
+                corpus[before:] = _merged(corpus[before:], getter(source.document_key))
             parts.append(Part(source.name, source.format, len(corpus) - before, source.roles))
             # One side of a split may well be missing from some of a corpus's files.
             if len(corpus) == before and (len(sources) == 1 or source.format != "reuters"):
@@ -91,26 +100,26 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
-    _mark(corpus, reading.labelled_by)
+    _mark(corpus, reading.labelled_by, names)
+    if not reading.label_separator:
+        split_joined(corpus, known=label_map or ())
     if label_map is not None:
         known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
         if unused := [old for old in label_map if old not in known]:
             hooks.notice(f"The label map names {few(unused)}, which no document has.")
         relabelled(corpus, label_map, in_place=True)
-    if not reading.label_separator:
-        _notice_joined_labels(corpus)
     return corpus
 
 
 def stream_documents(
-    sources: Iterable[Location], options: ReadOptions | None = None
+    sources: Iterable[Location], options: ReadOptions | None = None, *, needs_ids: bool = False
 ) -> Iterator[list[Document]]:
     """Documents to classify, in lists, in memory that does not grow with the input."""
     if isinstance(sources, str | PathLike):
         sources = [sources]
     total = 0
     for source in _sources(list(sources), options or ReadOptions(), labelled=False):
-        coming = documents_of(source, False, total)
+        coming = documents_of(source, False, None if needs_ids else total)
         while documents := _next(coming):
             total += len(documents)
             yield documents
@@ -119,27 +128,32 @@ def stream_documents(
 def documents_of(
     source: Source,
     needs_labels: bool,
-    before: int = 0,
+    before: int | None = 0,
     *,
     whole: bool = False,
     at_once: bool = False,
 ) -> Iterator[list[Document]]:
-    """One source's documents, in lists or `at_once`. Missing ids go on from `before`.
+    """One source's documents, in lists or `at_once`. Missing ids go on from `before`, and
+    are refused if that is `None`.
 
     One that is labelled or wanted `whole` is read to its end first, so that its fields and the
     order of day and month do not depend on where the lists are cut.
     """
     maker = DocumentMaker(
-        source.name, source.options, needs_labels=needs_labels, checks_labels=source.labelled
+        source.name,
+        source.options,
+        source.label_names,
+        needs_labels=needs_labels,
+        checks_labels=source.labelled,
     )
     records, done = _records(source), 0
     lists: Iterable[list[_Placed]]
     if at_once:
         lists = [list(records)]
     elif whole or source.labelled:
-        lists = _surveyed(batches(records, _size), maker)
+        lists = _surveyed(batches(records, _sizes()), maker)
     else:
-        lists = (live_batches if source.live else batches)(records, _size)
+        lists = (live_batches if source.live else batches)(records, _sizes())
     for placed in lists:
         found = list(map(itemgetter(0), placed))
         if all(isinstance(record, Document) for record in found):
@@ -150,21 +164,28 @@ def documents_of(
             line = placed[index][1]
             return f"{source.name}, " + (f"line {line}" if line else f"record {done + index + 1}")
 
-        numbers = range(before + done + 1, before + done + len(placed) + 1)
+        first = (before or 0) + done + 1
+        numbers = None if before is None else range(first, first + len(placed))
         documents = maker.make(as_dicts(found, locate), locate, numbers)
         done += len(placed)
+        if export := maker.roles.export:
+            source.format, source.document_key = export.name, export.document
         if not source.outermost.roles:
-            source.outermost.roles = maker.roles | (
-                {"record": [source.record]} if source.record else {}
-            )
+            place = {"table" if source.format == "database" else "record": [str(source.record)]}
+            source.outermost.roles = maker.roles.in_use() | (place if source.record else {})
         yield documents
 
 
-def _mark(corpus: Corpus, labelled_by: str | None) -> None:
-    """Note which source each later document came from, and who gave the labels."""
-    start, history = 0, cache(lambda old, source: attrs.evolve(old, source=source))
+def _mark(corpus: Corpus, labelled_by: str | None, names: LabelNames) -> None:
+    """Note which source each later document came from, its labels' codes, and who gave them."""
+
+    @cache
+    def history(old: History, source: int) -> History:
+        return attrs.evolve(old, source=source, label_names=names or old.label_names)
+
+    start = 0
     for source, part in enumerate(corpus.parts):
-        for document in corpus[start : start + part.documents] if source else ():
+        for document in corpus[start : start + part.documents] if source or names else ():
             document.history = history(document.history, source)
         start += part.documents
     for document in corpus if labelled_by else ():
@@ -178,7 +199,13 @@ def _surveyed(lists: Iterator[list[_Placed]], maker: DocumentMaker) -> Iterator[
         if not held and all(isinstance(record, Document) for record, _ in placed):
             yield placed
             continue
-        maker.survey([dict(record) for record, _ in placed if isinstance(record, Mapping)])
+        maker.survey(
+            [
+                r if type(r) is dict else dict(r)
+                for r, _ in placed
+                if type(r) is dict or isinstance(r, Mapping)
+            ]
+        )
         if spill or (held and is_short(0)):
             spill, data = spill or SpillFile(), pickle.dumps(placed)
             spilled.append((spill.append(data), len(data)))
@@ -222,28 +249,31 @@ def _records(source: Source) -> Iterator[_Placed]:
         raise source.error(f"{reader.component_title} cannot read this: {error}") from error
 
 
-def _size(placed: _Placed) -> int:
-    record = placed[0]
-    try:
-        return (
-            len(record.text)
-            if isinstance(record, Document)
-            else sum(map(length_hint, record.values()))
-        )
-    except (AttributeError, TypeError):  # Not a record, which is reported with its line.
-        return 0
+def _sizes() -> Callable[[_Placed], int]:
+    """Gives each record's size. What is nested in them is slow to measure, so that is sampled."""
+    numbers, nested = count(), 0
+
+    def size(placed: _Placed) -> int:
+        nonlocal nested
+        record = placed[0]
+        if type(record) is not dict:
+            return len(record.text if isinstance(record, Document) else repr(record))
+        if not next(numbers) % _SAMPLED:
+            nested = sum(len(repr(v)) for v in record.values() if isinstance(v, dict | list))
+        return nested + sum(map(length_hint, record.values()))
+
+    return size
 
 
-def _notice_joined_labels(documents: list[Document]) -> None:
-    labels = {label for own in {document.labels for document in documents} for label in own or ()}
-    for separator in ";|,":
-        for label in sorted(label for label in labels if separator in label):
-            if labels.issuperset(map(str.strip, label.split(separator))):
-                hooks.notice(
-                    f"{label!r} is read as one label. If it is several, add "
-                    f"`label_separator='{separator}'`."
-                )
-                return
+def _merged(documents: list[Document], key_of: Getter) -> list[Document]:
+    """Those with one key become one, with all their labels."""
+    firsts: dict[object, Document] = {}
+    for document in documents:
+        key = key_of(document.fields)
+        first = firsts.setdefault(id(document) if key is None else str(key), document)
+        if first is not document and document.labels is not None:
+            first.labels = tuple(dict.fromkeys((first.labels or ()) + document.labels))
+    return list(firsts.values())
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Tests a model on labelled documents, or a system on splits of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,15 @@ from numpy.random import default_rng
 
 from awacate.components import hooks
 from awacate.components.options import build
-from awacate.corpus import Document, as_documents, label_key, relabelled, with_corrections
+from awacate.corpus import (
+    Document,
+    as_documents,
+    label_key,
+    label_names_of,
+    relabelled,
+    split_joined,
+    with_corrections,
+)
 from awacate.errors import CorpusError, counted, few
 from awacate.runtime.memory import budget
 from awacate.system.model.model import Model
@@ -58,11 +67,25 @@ def to_test(
     model: Model, documents: Iterable[Any], labels: Iterable[Any] | None = None
 ) -> list[Document]:
     """The documents whose right answer is known, through the model's label map if no other."""
-    found = as_documents(documents, labels)
+    found = _spelt_as_in_training(as_documents(documents, labels), model)
     if label_map := model.state.label_map:
         mapped = iter(relabelled([d for d in found if d.history.label_map is None], label_map))
         found = [next(mapped) if d.history.label_map is None else d for d in found]
     return fair_sample(with_labels(preprocess(found, model.state.plugins), model.multi_label))
+
+
+def _spelt_as_in_training(documents: list[Document], model: Model) -> list[Document]:
+    """A test set may have another name for a label's code, or be too small to show a separator."""
+    known, theirs = [*model.labels, *model.state.label_map], model.state.label_names
+    given = {label for own in {document.labels for document in documents} for label in own or ()}
+    renamed = {name: theirs.get(code, name) for code, name in label_names_of(documents).items()}
+    if given.issubset(known) and all(old == new for old, new in renamed.items()):
+        return documents
+    documents = list(map(copy, documents))
+    for document in documents if renamed else ():
+        document.labels = document.labels and tuple(renamed.get(a, a) for a in document.labels)
+    split_joined(documents, known)
+    return documents
 
 
 def filed_at(model: Model) -> Callable[[Prediction], tuple[float, ...] | None]:

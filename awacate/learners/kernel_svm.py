@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from awacate.components.component import State
 from awacate.components.options import option
-from awacate.errors import PluginError
+from awacate.errors import PluginError, needing
 from awacate.matrices import Array, Matrix, by_term, dense, product, row_slices, row_sums
 
 from .base import Learner, Meaning
@@ -42,13 +42,8 @@ class KernelSVM(Learner, name="kernel-svm"):
     )
 
     def fit(self, X: Matrix, y: Array, rng: Generator) -> State:
-        try:
+        with needing("libsvm", self.component_title, PluginError):
             from sklearn.svm import SVC  # scikit-learn ships LIBSVM, built for every platform.
-        except ImportError:
-            raise PluginError(
-                f"{self.component_title} needs LIBSVM. Install Awacate with the extra `libsvm`, or "
-                "run `pip install scikit-learn`."
-            ) from None
         squares = row_sums(X, 2)
         usual = {"scale": 1 / (squares.mean() or 1), "libsvm": 1 / X.shape[1]}
         gamma = float(usual[self.gamma] if isinstance(self.gamma, str) else self.gamma)

@@ -1,10 +1,8 @@
 """The routes."""
 
 import asyncio
-import io
 import os
 from collections.abc import Collection
-from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,15 +13,12 @@ from fastapi.responses import HTMLResponse
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from awacate.components import hooks
-from awacate.corpus import Document, ReadOptions, Source
-from awacate.corpus.io import compression
-from awacate.corpus.readers.members import Member, documents_in
+from awacate.corpus import Document
 from awacate.errors import AwacateError
 from awacate.inspection.model import describe_model
 from awacate.system.model.policy import Policy
 
-from . import messages, page
+from . import dropped, messages, page
 from .batching import Batcher, Job
 from .guards import FINGERPRINT, Guard, Limits, body_of, require_token
 from .live_model import LiveModel, Served
@@ -117,11 +112,11 @@ def create_app(
         return HTMLResponse(*page.rendered())
 
     @app.post("/text", include_in_schema=False)
-    async def text(request: Request) -> dict[str, str]:
+    async def text(request: Request) -> Any:
         """The text of a file that is dropped on the page."""
         require_token(request, token)
-        data = await body_of(request, limits)
-        return {"text": await aside(_text_of, request.query_params.get("name", "file"), data)}
+        data, asked = await body_of(request, limits), request.query_params
+        return await aside(dropped.read, asked.get("name", "file"), data, asked.get("encoding"))
 
     return app
 
@@ -150,21 +145,3 @@ def _described(form: TypeAdapter[Any], answer: Any) -> dict[str, Any]:
         "openapi_extra": {"requestBody": body},
         "responses": {200: {"model": answer}, **_REFUSALS},
     }
-
-
-def _text_of(name: str, data: bytes) -> str:
-    source = Source("the file", None, ReadOptions(), False, partial(io.BytesIO, data))
-    # Only the ending is used: a name must never lead to a file of this machine.
-    member = Member("dropped" + "".join(Path(name).suffixes[-1:]), partial(io.BytesIO, data))
-    try:
-        with hooks.quietly():
-            found = (
-                None
-                if compression.MAGIC.match(data)
-                else next(documents_in([member], source), None)
-            )
-    except AwacateError:
-        found = None
-    if found is None:
-        raise HTTPException(422, "No article was found there. Give a text, HTML or XML file.")
-    return found.content

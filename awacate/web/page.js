@@ -2,6 +2,10 @@
 // Users' text only ever reaches the page as text nodes.
 const $ = (id) => document.getElementById(id);
 const MOST_MARKED = 40;
+const ENCODINGS = [
+  ...[1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257].map((page) => `Windows-${page}`),
+  "ISO-8859-15", "ISO-8859-2", "MacRoman", "cp850", "KOI8-R", "GB18030", "Big5", "cp932", "EUC-KR",
+];
 let latest = 0;
 
 function element(tag, properties, ...children) {
@@ -119,13 +123,18 @@ function showReasons(text, explanation) {
   $("marked").replaceChildren(marked, characters.slice(at).join(""));
 }
 
-function open(file) {
+function open(file, encoding) {
   if (file) reporting(async () => {
-    $("text").value = (await call(`text?name=${encodeURIComponent(file.name)}`, file)).text;
+    const found = await call(`text?${new URLSearchParams({ name: file.name, ...(encoding && { encoding }) })}`, file);
+    $("text").value = found.text;
+    $("encoding-row").hidden = !found.encoding;
+    $("encoding").replaceChildren(...[...new Set([found.encoding ?? "", ...ENCODINGS])].map((name) => new Option(name)));
+    $("encoding").onchange = () => open(file, $("encoding").value);
     await classify();
   });
 }
 
+$("text").addEventListener("input", () => { $("encoding-row").hidden = true; });
 $("form").addEventListener("submit", (event) => {
   event.preventDefault();
   reporting(classify);

@@ -231,7 +231,7 @@ def test_a_document_over_the_limit_is_refused(write, tmp_path, name, monkeypatch
 
 def test_too_many_labels_are_refused():
     with pytest.raises(CorpusError, match="limit is 20,000"):
-        awacate.CategorisationSystem().train(["a"] * 20_001, range(20_001))
+        awacate.CategorisationSystem().train(["a"] * 40_002, [*range(20_001)] * 2)
 
 
 def test_a_file_beside_an_archives_top_folder_is_no_label(write):

@@ -126,8 +126,9 @@ def test_label_separator(write, notices):
     path = write("a.csv", "text,label\nx,tax; law\ny,tax\nz,law\n")
     assert read_corpus(path, label_separator=";")[0].labels == ("tax", "law")
     assert notices == []
-    assert read_corpus(path)[0].labels == ("tax; law",)
-    assert "`label_separator=';'`" in notices[0]
+    assert read_corpus(path, label_separator="none")[0].labels == ("tax; law",)
+    assert read_corpus(path)[0].labels == ("tax", "law")
+    assert "`label_separator=none` keeps them whole" in notices[0]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_label_separator(write, notices):
         ("null", "None is not a record"),
         ('{"label": "a"}', "there is no 'text' here"),
         ('{"text": 5, "label": "a"}', "cannot read the text: expected a string, not 5"),
-        ('{"text": "x", "label": {"a": 1}}', "cannot read the label"),
+        ('{"text": "x", "label": {"a": "b"}}', "cannot read the label"),
         ('{"text": "x", "label": [0, 1, 0]}', "cannot read the label: .* is a row of flags"),
     ],
     ids=range(9),
@@ -156,7 +157,7 @@ def test_half_an_emoji_and_files_joined_with_their_marks(write):
     assert [each.text for each in read_corpus(write("a.jsonl", line * 2))] == ["cut ?", "cut ?"]
 
 
-@pytest.mark.parametrize("labels", [{}, {"label": {"a": 1}}, {"topic": "a", "class": "b"}])
+@pytest.mark.parametrize("labels", [{}, {"label": {"a": "b"}}, {"topic": "a", "class": "b"}])
 @pytest.mark.parametrize("options", [ReadOptions(), ReadOptions(label_field="absent")])
 def test_labels_never_stop_classifying(jsonl, notices, labels, options):
     path = jsonl({"text": "x"} | labels)

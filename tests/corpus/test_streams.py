@@ -115,7 +115,7 @@ def test_a_pipe_with_no_suffix_is_told_by_its_content(pipe, content, texts):
 
 @pytest.mark.parametrize(
     ("length", "count", "sizes"),
-    [(1, 45_000, [20_000, 20_000, 5000]), (10_000, 450, [200, 200, 50])],
+    [(1, 45_000, [5000] * 9), (10_000, 450, [200, 200, 50])],
 )
 def test_the_size_of_lists(write, length, count, sizes):
     path = write("a.txt", ("x" * length + "\n") * count)

@@ -24,23 +24,11 @@ def transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     yield decoder.decode(b"", final=True).encode()
 
 
-def first_bad_line(chunks: Iterable[bytes]) -> int | None:
-    """The number of the first line that is not UTF-8, if there is one."""
-    decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
-    try:
-        for chunk in chunks:
-            decoder.decode(chunk)
-            line += chunk.count(b"\n")
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        return line + error.object.count(b"\n", 0, error.start)
-    return None
-
-
 def mostly_utf8(data: bytes) -> bool:
-    """Whether valid characters beyond ASCII are at least as many as invalid bytes."""
+    """Whether it has invalid bytes, but no more than valid characters beyond ASCII."""
     valid = data.decode(errors="ignore")
-    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
+    invalid = len(data) - len(valid.encode())
+    return 0 < invalid <= len(valid) - len(valid.encode("ascii", "ignore"))
 
 
 def whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -18,21 +19,23 @@ import attrs
 
 from awacate.components import hooks
 from awacate.corpus.options import ReadOptions
-from awacate.encoding import UTF8, encoding_of
+from awacate.corpus.records.labels import LabelNames
+from awacate.encoding import SAMPLE_BYTES, encoding_of, is_ascii
 from awacate.errors import CorpusError
 
 from . import compression
-from .blocks import first_bad_line, mostly_utf8, transcoded, whole_lines
+from .blocks import mostly_utf8, transcoded, whole_lines
 from .spool import spooled
+from .urls import URL, is_url
 
 T = TypeVar("T")
 Location = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 STANDARD_INPUT = "-"
+_SQLITE = re.compile(r"sqlite(?:3|\+pysqlite)?:///([^?]+).*")
 _CHUNK = 1 << 18
 _HEAD_CHUNKS = 16
-_SAMPLE_CHUNKS = 4
 
 
 @attrs.define(slots=False, eq=False)
@@ -50,20 +53,29 @@ class Source:
     """A pipe, which can be read only once, and may keep a reader waiting."""
     inside: Source | None = None
     """The folder or archive that it is in."""
+    url: URL | None = None
+    """Of a database, which has no bytes to read."""
     format: str = attrs.field(default="", init=False)
     roles: dict[str, list[str]] = attrs.field(factory=dict, init=False)
     record: str | None = attrs.field(default=None, init=False)
-    """What has been understood so far: its reader, its fields, and a document's XML element."""
+    """What has been understood so far: its reader, its fields, and its table or XML element."""
+    label_names: LabelNames = attrs.field(factory=LabelNames, kw_only=True)
+    """Shared by the sources that are read together."""
+    document_key: str | None = attrs.field(default=None, init=False)
+    """The path of what ties together the records of one document, if it has several."""
     line: int | None = attrs.field(default=None, init=False)
     """Where the current record starts. `lines()` keeps it, and a reader may set it."""
     _encoding: str | None = attrs.field(default=None, init=False)
-    _piped_utf8: bool = attrs.field(default=False, init=False)
 
     @classmethod
     def at(cls, location: Location, options: ReadOptions, *, labelled: bool) -> Source:
-        """The source at a path, or standard input for `-`. Nothing is read yet."""
+        """The source at a path or a URL, or standard input for `-`. Nothing is read yet."""
         if not isinstance(location, str | os.PathLike) or location == "":
             raise CorpusError(f"{location!r:.60} is not a path. Give a file, a folder or '-'.")
+        if is_url(location):
+            if not (file := _SQLITE.fullmatch(url := str(location))):
+                return cls(repr(URL(url)), None, options, labelled, io.BytesIO, url=URL(url))
+            location = file[1]
         if location == STANDARD_INPUT:
             source = cls("standard input", None, options, labelled, _standard_input, live=True)
         else:
@@ -121,20 +133,15 @@ class Source:
             self._unread = chain([first], chunks)
         return first[: _CHUNK // 4]
 
-    def utf8_chunks(self, *, markup: bool = False) -> Iterator[bytes]:
-        """The text in UTF-8, cut between any two characters, for a format with no lines.
-
-        `markup` may declare its own encoding, which then needs no notice.
-        """
-        self.spool()
-        self._check_start(self.start)
-        if not self._encoding and (line := first_bad_line(self.chunks())):
-            self._leave_utf8(self._sample(), line, markup=markup)
+    def utf8_chunks(self) -> Iterator[bytes]:
+        """The text in UTF-8, cut between any two characters, for a format with no lines."""
+        line = 1
         try:
-            for chunk in transcoded(self.chunks(), self._encoding or "utf-8"):
+            for chunk in transcoded(self._as_utf8(self.chunks()), "utf-8"):
                 yield chunk.removeprefix(codecs.BOM_UTF8)
+                line += chunk.count(b"\n")
         except UnicodeError:
-            raise self._wrong_encoding() from None
+            raise self._wrong_encoding(line) from None
 
     def error(self, problem: str) -> CorpusError:
         """The error to raise about the current record."""
@@ -155,33 +162,24 @@ class Source:
 
         `parse` must refuse bytes that are not UTF-8. Then no text needs to be decoded twice.
         """
-        blocks, number = self._blocks(self.chunks()), 0
+        number = 0
         try:
-            while block := next(blocks, b""):
-                lines = io.BytesIO(block)
-                for line in lines:
-                    self.line = number = number + 1
+            for block in self._blocks(self.chunks()):
+                for line in io.BytesIO(block):
+                    self.line = number + 1
                     try:
                         parsed = parse(line)
                     except (ValueError, RecursionError):
-                        try:
-                            text = line.decode()
-                        except UnicodeDecodeError:
-                            self._leave_utf8(block if self.live else self._sample(), number)
-                            blocks = self._recoded(chain([line + lines.read()], blocks))
-                            number -= 1
-                        else:
-                            yield from otherwise(text.removeprefix("\ufeff"))
+                        yield from otherwise(line.decode().removeprefix("\ufeff"))
                     else:
                         yield parsed
-                self._piped_utf8 = self._piped_utf8 or (self.live and not block.isascii())
+                    number += 1
         except UnicodeError:
-            self.line = number + 1
-            raise self._wrong_encoding() from None
+            raise self._wrong_encoding(number + 1) from None
 
     @cached_property
     def head(self) -> list[str]:
-        """The first lines, to tell a format by. They stay unread, and accents may be wrong."""
+        """The first lines, to tell a format by. They stay unread."""
         seen: list[bytes] = []
         chunks = self.chunks()
 
@@ -193,7 +191,7 @@ class Source:
         try:
             block = next(self._blocks(islice(remembered(), _HEAD_CHUNKS)), b"")
         except UnicodeError:
-            raise self._wrong_encoding() from None
+            raise self._wrong_encoding(None) from None
         if self.live:
             self._unread = chain(seen, chunks)
         return [line.decode(errors="replace") for line in io.BytesIO(block).readlines(_CHUNK // 4)]
@@ -219,50 +217,43 @@ class Source:
             raise unreadable(self.name, error) from None
 
     def _blocks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        start = next(chunks, b"")
-        self._check_start(start)
-        return self._recoded(chain([start], chunks))
+        return whole_lines(self._as_utf8(chunks), self.name)
 
-    def _check_start(self, start: bytes) -> None:
-        """Refuse a binary file, and settle an encoding in which even ASCII would be misread."""
-        self._encoding = self._encoding or self.options.encoding
-        if not self._encoding:
-            if not (found := encoding_of(start[: _CHUNK // 4], whole=False)):
-                raise self._not_text()
-            self._encoding = None if found.extends_ascii else found.name
+    def _as_utf8(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """The encoding is settled where it first matters, which in a pipe may be late."""
+        self._encoding, opening = self._encoding or self.options.encoding, b""
+        while not self._encoding and (chunk := next(chunks, b"")):
+            if is_ascii(chunk):
+                opening = opening or chunk
+                yield chunk
+                continue
+            while len(chunk) < 2 * SAMPLE_BYTES and not (self.live and b"\n" in chunk[-4:]):
+                if not (more := next(chunks, b"")):
+                    break
+                chunk += more
+            self._encoding, chunks = self._detect(opening + chunk), chain([chunk], chunks)
+        is_utf8 = self._encoding in (None, "utf-8")  # Whoever parses it checks that.
+        yield from chunks if is_utf8 else transcoded(chunks, str(self._encoding))
 
-    def _recoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        return whole_lines(
-            transcoded(chunks, self._encoding) if self._encoding else chunks, self.name
-        )
-
-    def _sample(self) -> bytes:
-        """The first chunk, which may declare an encoding, and the next that are not ASCII."""
-        chunks = self.chunks()
-        accented = (chunk for chunk in chunks if not chunk.isascii())
-        return next(chunks) + b"".join(islice(accented, _SAMPLE_CHUNKS))
-
-    def _leave_utf8(self, sample: bytes, line: int, *, markup: bool = False) -> None:
-        """Change to the sample's encoding, now that a line has turned out not to be UTF-8."""
-        if self._piped_utf8 or mostly_utf8(sample) or (found := encoding_of(sample)) == UTF8:
-            self.line = line
-            raise self.error(
-                "this line is not UTF-8, though others are. Mend it, or give `encoding=`."
-            )
-        if not found:
-            raise self._not_text()
-        self._encoding = found.name
-        if not (markup and found.declared):
+    def _detect(self, sample: bytes) -> str:
+        if not (found := encoding_of(sample)):
+            raise CorpusError(f"{self.name} is not a text file. Save it as CSV or JSON Lines.")
+        if not found.name.lower().startswith("utf") and mostly_utf8(sample):
+            return "utf-8"  # So that the stray byte is refused, and not all else misread.
+        if found.is_guessed:
             hooks.notice(
                 f"{self.name} is not UTF-8, and is read as {found.name}. "
                 "If that is wrong, give `encoding=`."
             )
+        return found.name
 
-    def _wrong_encoding(self) -> CorpusError:
+    def _wrong_encoding(self, line: int | None) -> CorpusError:
+        self.line = line
+        if self._encoding == "utf-8" and not self.options.encoding:
+            return self.error(
+                "this line is not UTF-8, though others are. Mend it, or give `encoding=`."
+            )
         return self.error(f"this is not {self._encoding} text. Give its encoding with `encoding=`.")
-
-    def _not_text(self) -> CorpusError:
-        return CorpusError(f"{self.name} is not a text file. Save it as CSV or JSON Lines.")
 
 
 def unreadable(name: object, error: OSError) -> CorpusError:

@@ -13,6 +13,11 @@ from awacate.errors import ConfigError, CorpusError, PluginError
 from .base import Reader
 
 _BY_CONTENT = (
+    "database",
+    "parquet",
+    "arrow",
+    "pdf",
+    "docx",
     "zip",
     "tar",
     "xlsx",
@@ -22,14 +27,20 @@ _BY_CONTENT = (
     "jsonl",
     "json",
     "fasttext",
+    "arff",
+    "annif",
     "csv",
     "tsv",
 )
 """The built-in readers, in the order that they try the content: most reliable test first."""
+_BINARY = b"%PDF-", b"PAR1\x15", b"ARROW1\0\0", b"\xff\xff\xff\xff"
+"""How the formats begin that are no lines of text, even in a pipe."""
 
 
 def reader_for(source: Source) -> Reader:
     """By `input_format`, else by the name's ending, else by the content."""
+    if source.url:
+        return _named("database")
     if source.is_folder:
         if source.options.input_format in (None, "folder"):
             return _named("folder")
@@ -39,11 +50,15 @@ def reader_for(source: Source) -> Reader:
     suffix = source.suffix
     plain = source.path is None or suffix == ".txt"
     if plain and not source.labelled and not source.options.named_fields:
+        if source.start.startswith(_BINARY):
+            return next(r for r in map(_named, _BY_CONTENT) if r.recognises(source))
         is_fasttext = not source.live and _named("fasttext").recognises(source)
         return _named("fasttext" if is_fasttext else "lines")
 
     if suffix == ".jsonl" and source.start.removeprefix(BOM_UTF8).lstrip().startswith(b"["):
         return _named("json")
+    if suffix == ".tsv" and _named("annif").recognises(source):
+        return _named("annif")
     entries = registry.entries("reader")
     if any(suffix == f".{entry.name}" for entry in entries):
         return _named(suffix[1:])

@@ -2,31 +2,44 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
 
 from awacate.corpus.io.source import Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
-from awacate.corpus.records.fields import usual_role
+from awacate.corpus.options import ReadOptions
+from awacate.corpus.records.exports import export_of
+from awacate.corpus.records.fields import simplified, usual_role
+from awacate.corpus.records.paths import getter, paths_in
+from awacate.errors import few
 
 from .base import Reader, Record
 from .jsonl import without_half_characters
 
 _SPACE = re.compile(r"\s*")
+_SURROGATE = re.compile(r"\\u[dD]")
 _LONGEST_LITERAL = 20
 
 
 @attrs.frozen
 class JSONArray(Reader, name="json"):
-    """An array of objects or of strings. It may be the one array in an object."""
+    """An array of objects or of strings, which may be inside an object, or a pandas frame."""
 
     def records(self, source: Source) -> Iterator[Record]:
-        stream = _Stream(source)
+        stream, path = _Stream(source), source.options.record
         while first := stream.peek():
-            values = _items(stream) if first == "[" else _unwrapped(stream.value())
-            yield from ({"text": value} if isinstance(value, str) else value for value in values)
+            if path and not source.inside:
+                if (found := getter(path)(whole := stream.value())) is None:
+                    paths = few(paths_in([whole]), 30) or "nothing nested"
+                    raise source.error(f"`record={path!r}` leads nowhere. Found: {paths}.")
+                values = found if isinstance(found, list) else _unwrapped(found, source.options)
+            else:
+                values = (
+                    _items(stream) if first == "[" else _unwrapped(stream.value(), source.options)
+                )
+            yield from (value if type(value) is dict else _as_record(value) for value in values)
 
     def recognises(self, source: Source) -> bool:
         return bool(re.match(r'\[\s*(\{\s*("|$)|".*",|$)|\{$', source.opening))
@@ -66,7 +79,7 @@ class _Stream:
             except RecursionError:
                 raise self.error("nested too deeply") from None
             else:
-                may_be_cut = self._text.find("\\ud", self._at, end) >= 0
+                may_be_cut = _SURROGATE.search(self._text, self._at, end)
                 self._move_to(end)
                 return without_half_characters(value) if may_be_cut else value
 
@@ -100,9 +113,38 @@ def _items(stream: _Stream) -> Iterator[Any]:
             raise stream.error("expecting ',' or ']'")
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    if not isinstance(value, dict):
+def _as_record(value: Any) -> Any:
+    match value:
+        case str():
+            return {"text": value}
+        case [str(text), dict(annotations)]:  # spaCy's training examples.
+            return {"text": text, **annotations}
+        case [_, *_]:  # A row with no header, whose fields go by position.
+            return {str(position): cell for position, cell in enumerate(value, 1)}
+    return value
+
+
+def _unwrapped(value: Any, options: ReadOptions) -> Iterable[Any]:
+    """The records of an object, which may be one itself, or any of pandas' layouts."""
+    named = set(map(simplified, options.text_field))
+
+    def texts(record: Any) -> list[Any]:
+        fields = record.items() if isinstance(record, dict) else ()
+        return [v for k, v in fields if usual_role(k) == "text" or simplified(k) in named]
+
+    if not isinstance(value, dict) or str in map(type, texts(value)) or export_of([value]):
         return [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return (dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"])
     arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-    has_text = any(usual_role(k) == "text" and isinstance(v, str) for k, v in value.items())
-    return arrays[0] if len(arrays) == 1 and not has_text else [value]
+    if len(arrays) == 1 or len(arrays := [own for own in arrays if texts(own[0])]) == 1:
+        return arrays[0]
+    kinds = set(map(type, value.values()))
+    if kinds == {list} and len(set(map(len, value.values()))) == 1 and not arrays:
+        return (dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True))
+    if kinds != {dict} or len(value) < 2:
+        return [value]
+    if any(map(texts, value.values())) or all(map(str.isdecimal, value)):
+        return value.values()
+    rows = dict.fromkeys(row for column in value.values() for row in column)
+    return ({name: column.get(row) for name, column in value.items()} for row in rows)

@@ -15,16 +15,21 @@ from awacate.corpus.io import compression
 from awacate.corpus.io.source import Opener, Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.reading import documents_of
-from awacate.corpus.records.values import to_labels
-from awacate.encoding import UTF8, Encoding, encoding_of
-from awacate.errors import CorpusError, NoLabelsError, counted, few
+from awacate.corpus.records.labels import to_labels
+from awacate.encoding import Encoding, decode, encoding_of
+from awacate.errors import CorpusError, NoLabelsError, NoTextError, counted, few
+
+from . import annif
 
 _CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
-_TABLES = re.compile(r"\.(csv|tsv|jsonl|ndjson|xlsx)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
-_STRUCTURED = re.compile(
-    r"\.(xml|rss|atom|nitf|sgm|x?html?|json)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
+_TABLES = re.compile(
+    r"\.(csv|tsv|jsonl|ndjson|xlsx|parquet|arrow|feather|arff)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
 )
-_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)", re.IGNORECASE)
+_STRUCTURED = re.compile(
+    r"\.(xml|rss|atom|nitf|sgm|x?html?|json|pdf|doc[xm]?|odt|rtf)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
+)
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)|%PDF-\d", re.IGNORECASE)
+_MOST_NAMED = 100
 _SPLITS = {"train", "training", "test", "dev", "val", "valid", "validation"}
 
 
@@ -46,33 +51,46 @@ def is_clutter(name: str) -> bool:
 def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document]:
     """A document's id is its file's path, and its label the first folder of that path.
 
-    XML and JSON files may hold several documents, and their own labels and ids come first.
+    XML and JSON files may hold several documents, and their own labels and ids come first. So do
+    the subjects in a file beside a text.
     """
     tables, not_text, not_utf8, others, labels = [], [], [], 0, set[str]()
-    for member in members:
+    refusals: list[str] = []
+    for member, subjects in _with_subjects(members, source):
         if _TABLES.search(member.name):
             tables.append(member.name)
             continue
-        others += 1
         folder = to_labels(member.name.partition("/")[0]) if "/" in member.name else None
         data = b"" if _STRUCTURED.search(member.name) else _whole(member, source)
         if _STRUCTURED.search(member.name) or _MARKUP.match(data):
             opener = partial(io.BytesIO, data) if data else member.open
-            documents = _structured(Member(member.name, opener), folder, source)
+            documents = _structured(Member(member.name, opener), folder, source, refusals)
         else:
             text, detected = _decoded(data, member.name, source)
             not_utf8 += [f"{member.name} as {detected}"] if detected else []
             not_text += [member.name] if text is None else []
-            own = {"id": member.name, "text": text, "label": folder and folder[0]}
+            given = folder if subjects is None else subjects
+            own = {
+                "id": member.name,
+                "text": text,
+                "label": given if subjects else folder and folder[0],
+            }
             documents = iter(
-                [] if text is None else [Document(text, folder, member.name, fields=own)]
+                [] if text is None else [Document(text, given, member.name, fields=own)]
             )
         for document in documents:
+            others += 1
             labels.update(document.labels or ())
             yield document
     advice = f"{few(tables, 3)} would be one document each. To read their rows, name the files."
-    if len(tables) > others:
+    if len(tables) > others + len(not_text):
         raise source.error(f"in a folder, {advice}")
+    if refusals and not others:
+        raise NoTextError(refusals[0])
+    for refusal in refusals[:_MOST_NAMED]:
+        hooks.notice(f"Left out: {refusal}")
+    if len(refusals) > _MOST_NAMED:
+        hooks.notice(f"{source.name}: left out {len(refusals) - _MOST_NAMED:,} more such files.")
     if source.labelled and others and not labels:
         raise NoLabelsError(
             f"{source.name}: its files have no labels. Put them in one folder per label, or name "
@@ -101,19 +119,44 @@ def source_of(member: Member, outer: Source) -> Source:
         outer.labelled,
         member.open,
         inside=outer,
+        label_names=outer.label_names,
     )
 
 
+def _with_subjects(
+    members: Iterable[Member], source: Source
+) -> Iterator[tuple[Member, tuple[str, ...] | None]]:
+    """Each file, with the subjects that Annif keeps beside it. Those come first by name."""
+    waiting: dict[str, Member] = {}
+    for member in members:
+        stem, suffix = member.name[:-4], member.name[-4:].lower()
+        if suffix in annif.SUBJECT_FILES:
+            waiting[stem + suffix] = member
+            continue
+        found = []
+        for ending in annif.SUBJECT_FILES if waiting and suffix == ".txt" else ():
+            if beside := waiting.get(stem + ending):
+                subjects = annif.subjects_in(decode(_whole(beside, source)), ending)
+                if subjects is not None:
+                    found.append(subjects)
+                    del waiting[stem + ending]
+        yield member, next(iter(found), None)
+    yield from ((member, None) for member in waiting.values())
+
+
 def _structured(
-    member: Member, folder: tuple[str, ...] | None, outer: Source
+    member: Member, folder: tuple[str, ...] | None, outer: Source, refusals: list[str]
 ) -> Iterator[Document]:
-    for documents in documents_of(source_of(member, outer), needs_labels=False):
-        for document in documents:
-            if isinstance(document.id, int) and document.id not in document.fields.values():
-                document.id = member.name if document.id == 1 else f"{member.name}#{document.id}"
-            if document.labels is None:
-                document.labels = folder
-            yield document
+    try:
+        for documents in documents_of(source_of(member, outer), needs_labels=False):
+            for document in documents:
+                if isinstance(document.id, int) and document.id not in document.fields.values():
+                    document.id = member.name + f"#{document.id}" * (document.id != 1)
+                if document.labels is None:
+                    document.labels = folder
+                yield document
+    except NoTextError as error:
+        refusals.append(str(error))
 
 
 def _whole(member: Member, source: Source) -> bytes:
@@ -140,4 +183,4 @@ def _decoded(data: bytes, name: str, source: Source) -> tuple[str | None, str | 
             f"{source.name}/{name} is not {found.name} text. Give its encoding with `encoding=`, "
             "or remove it."
         ) from None
-    return text, None if named or found == UTF8 else found.name
+    return text, found.name if found.is_guessed else None

@@ -15,6 +15,7 @@ _USUAL_NAMES = {
         "contenu inhalt testua",
         "article document sentence message review comment tweet story post articulo documento "
         "noticia mensaje frase phrase artikel dokument nachricht satz",
+        "articlebody articlecontent storybody storytext newsbody newstext postcontent maintext",
         "description abstract summary descripcion resumen resume beschreibung zusammenfassung",
     ),
     "title": ("title", "headline heading titulo titular titre titel uberschrift izenburua"),
@@ -24,6 +25,7 @@ _USUAL_NAMES = {
         "categoria categorias clase seccion tema temas etiquette etiquettes categorie classe "
         "rubrique kategorie kategorien klasse rubrik ressort thema etiketa kategoria",
         "tag tags target sentiment intent genre theme",
+        "cats subjects subjecturis",
     ),
     "id": ("id", "docid documentid articleid identifier uid uuid guid", "idx indexid"),
     "language": ("language", "lang languagecode idioma lengua langue sprache hizkuntza"),
@@ -59,30 +61,41 @@ def usual_role(name: str) -> str | None:
     return _RANKS.get(simplified(name), (None, 0))[0]
 
 
-def named_field(role: str, name: str, found: Sequence[str]) -> str:
+def named_field(role: str, name: str, found: Sequence[str], paths: list[str]) -> str:
     """The field that the user means by a name or a position."""
     if name in found:
         return name
     alike = [field for field in found if simplified(field) == simplified(name)]
+    alike = alike or [path for path in paths if simplified(path) == simplified(name)]
     if len(alike) == 1:
         return alike[0]
     if name.isdecimal() and 1 <= int(name) <= len(found):
         return found[int(name) - 1]
     raise FieldError(
         f"{'several fields could be' if alike else 'there is no field'} {name!r}. "
-        f"{_listed(found)} Give one of them to `{role}_field=`."
+        f"{_listed([*found, *paths])} Give one of them to `{role}_field=`."
     )
 
 
 def usual_fields(role: str, found: Sequence[str], options: ReadOptions) -> list[str]:
-    """The fields whose names fit a role best, except those that the user gave another role."""
+    """The fields whose names fit a role best."""
+    fitting = ranked(role, found, options)
+    return [field for field in fitting if rank(field) == rank(fitting[0])]
+
+
+def ranked(role: str, found: Sequence[str], options: ReadOptions) -> list[str]:
+    """All that fit a role, the best first, except those that the user gave another."""
     taken = {simplified(name) for names in options.named_fields.values() for name in names}
-    ranks = {
-        field: _RANKS[simplified(field)][1]
+    fitting = (
+        field
         for position, field in enumerate(found, 1)
         if usual_role(field) == role and taken.isdisjoint([simplified(field), str(position)])
-    }
-    return [field for field, rank in ranks.items() if rank == min(ranks.values())]
+    )
+    return sorted(fitting, key=rank)
+
+
+def rank(name: str) -> int:
+    return _RANKS.get(simplified(name), (None, 0))[1]
 
 
 def missing(role: str, found: Sequence[str]) -> FieldError:

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import chain, repeat, zip_longest
+from itertools import chain, compress, repeat, zip_longest
 from typing import Any, TypeVar
 
 from awacate.components import hooks
 from awacate.corpus.document import Document
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.options import ReadOptions
-from awacate.errors import CorpusError, NoLabelsError
+from awacate.errors import CorpusError, NoLabelsError, few
 
 from . import fields, returned, values
 from .dates import DayOrder, to_date
 from .fields import FieldError
+from .labels import LabelNames, to_flag, to_labels
+from .paths import getter
+from .roles import Roles
 
 T = TypeVar("T")
 Column = Sequence[Any]
 Locate = Callable[[int], str]
 """Says where a record is, given its index in the batch."""
+_SAMPLE, _FEWEST_WORDS = 50, 10
 
 
 class DocumentMaker:
@@ -29,13 +33,20 @@ class DocumentMaker:
     """
 
     def __init__(
-        self, name: str, options: ReadOptions, *, needs_labels: bool, checks_labels: bool
+        self,
+        name: str,
+        options: ReadOptions,
+        label_names: LabelNames,
+        *,
+        needs_labels: bool,
+        checks_labels: bool,
     ) -> None:
+        self.roles = Roles(options, finds_flags=checks_labels)
         self._name = name
         self._options = options
+        self._to_labels = partial(to_labels, separator=options.label_separator, names=label_names)
         self._needs_labels = needs_labels
         self._checks_labels = checks_labels
-        self._found: list[str] = []
         self._noticed: set[str] = set()
         self._records: Sequence[dict[str, Any]] = ()
         self._locate: Locate = str
@@ -43,14 +54,16 @@ class DocumentMaker:
 
     def survey(self, records: Sequence[dict[str, Any]]) -> None:
         """Learn which fields there are, and the order of day and month."""
-        if not set(self._found).issuperset(chain.from_iterable(records)):
-            self._found = list(dict.fromkeys(chain(self._found, chain.from_iterable(records))))
-        self._order.see(records, self._fields_if_any("date"))
+        self.roles.survey(records)
+        for name in self.roles.fields_if_any("date"):
+            is_path = name not in self.roles.found
+            dates = [{name: date} for date in map(getter(name), records)] if is_path else records
+            self._order.see(dates, [name])
 
     def make(
-        self, records: Sequence[dict[str, Any]], locate: Locate, numbers: Sequence[int]
+        self, records: Sequence[dict[str, Any]], locate: Locate, numbers: Sequence[int] | None
     ) -> list[Document]:
-        """One document a record. `numbers` are the ids of those that have none."""
+        """One document a record. `numbers` are the ids of those that have none, if they may."""
         self._records, self._locate = records, locate
         self.survey(records)
         try:
@@ -77,37 +90,45 @@ class DocumentMaker:
         except FieldError as error:
             raise CorpusError(f"{self._name}: {error}") from None
 
-    @property
-    def roles(self) -> dict[str, list[str]]:
-        """The fields that have been read, by role."""
-        roles = ["text", "title", "label", "id", "language", "date", "group"]
-        if self._options.text_field:
-            roles.remove("title")
-        return {role: names for role in roles if (names := self._fields_if_any(role))}
-
-    def _fields_if_any(self, role: str) -> list[str]:
-        try:
-            return self._fields(role)
-        except FieldError:
-            return []
-
     def _texts_and_titles(self) -> tuple[Column, Column]:
+        names = self.roles.fields("text")
         if self._options.text_field:
-            names = self._fields("text")
             self._require_any(names)
             parts = [self._texts(self._values(name)) for name in names]
             if len(parts) == 1:
                 return parts[0], ()
             return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)], ()
-        names = self._fields("text") + self._fields("title")
+        names += self.roles.fields("title")
         if not names:
-            raise fields.missing("text", self._found)
+            raise fields.missing("text", self.roles.listed)
         texts, titles = self._column("text"), self._column("title")
         if not (texts and all(texts)):
-            self._require_any(names)
+            self._require_any(names + self.roles.fallbacks("text"))
+        titles = self._converted("title", titles, values.to_title)
         if not texts:
-            return self._texts(titles), ()
-        return self._texts(texts), self._converted("title", titles, values.to_title)
+            texts, titles = titles, ()
+        texts = self._texts(texts)
+        self._notice_longer_field(texts)
+        return texts, titles
+
+    def _notice_longer_field(self, texts: Column) -> None:
+        """The body may be in a field whose name does not tell."""
+        if len(self.roles.found) < 2 or self.roles.export or "longer" in self._noticed:
+            return
+        self._noticed.add("longer")
+        sample, read = (
+            self._records[:_SAMPLE],
+            self.roles.fields("text") + self.roles.fields("title"),
+        )
+        least = sum(2 * text.count(" ") + _FEWEST_WORDS for text in texts[:_SAMPLE])
+        for name in self.roles.found:
+            own = [text for text in self.roles.values(name, sample) if type(text) is str]
+            if name not in read and sum(text.count(" ") for text in own) > least:
+                hooks.notice(
+                    f"{self._name}: {name!r} has more text than {few(read)}, and is not read. "
+                    "`text_field=` names the fields to read."
+                )
+                return
 
     def _texts(self, column: Column) -> Column:
         return (
@@ -116,22 +137,22 @@ class DocumentMaker:
 
     def _require_any(self, names: list[str]) -> None:
         for index, record in enumerate(self._records):
-            if record.keys().isdisjoint(names):
+            if record.keys().isdisjoint(names) and all(getter(n)(record) is None for n in names):
                 raise CorpusError(
                     f"{self._locate(index)}: there is no {names[0]!r} here, as there is in other "
                     "records. Add it, or remove the record."
                 )
 
     def _labels_and_labellers(self) -> tuple[Column, Column]:
-        named = {fields.simplified(name): name for name in self._found}
+        named = {fields.simplified(name): name for name in self.roles.found}
         marks = self._values(named["labelledby"]) if "labelledby" in named else ()
         labellers: Column = list(map(returned.to_labeller, marks))
-        if not returned.is_returned(self._found):
+        if not returned.is_returned(self.roles.found):
             return self._labels(), labellers
         # The field that was named may be another corpus's, and so be absent here.
         answers = {returned.ANSWER, fields.simplified(returned.MODELS_ANSWER)}
-        others = [name for name in self._found if fields.simplified(name) not in answers]
-        own = [name for name in self._fields_if_any("label") if name in others]
+        others = [name for name in self.roles.found if fields.simplified(name) not in answers]
+        own = [name for name in self.roles.fields_if_any("label") if name in others]
         own += fields.usual_fields("label", others, ReadOptions())
         convert = partial(
             returned.returned_labels,
@@ -145,49 +166,106 @@ class DocumentMaker:
 
     def _labels(self) -> Column:
         try:
+            if len(self._options.label_field) > 1 or self.roles.flag_fields:
+                return self._labels_of_several_fields()
             column = self._column("label")
         except FieldError:
             if self._checks_labels:
                 raise
             return ()
         if self._needs_labels and not column:
-            raise NoLabelsError(f"{self._name}: {fields.missing('label', self._found)}")
-        if _types(column) == {list}:
-            column = list(map(tuple, column))
-        convert = partial(values.to_labels, separator=self._options.label_separator)
-        return self._remembered("label", column, convert)
+            raise NoLabelsError(f"{self._name}: {fields.missing('label', self.roles.listed)}")
+        return self._labels_in(self._answers(column) if column and self.roles.export else column)
 
-    def _ids(self, numbers: Sequence[int]) -> Column:
+    def _labels_in(self, column: Column) -> Column:
+        if list in _types(column):
+            column = [tuple(value) if type(value) is list else value for value in column]
+        return self._remembered("label", column, self._to_labels)
+
+    def _labels_of_several_fields(self) -> Column:
+        flags = self.roles.flag_fields
+
+        def labels(name: str) -> Column:
+            if name not in flags:
+                return self._labels_in(self._values(name))
+            label = name if name in self.roles.found else name.rpartition(".")[2]
+            return [(label,) if flag else () for flag in map(cache(to_flag), self._values(name))]
+
+        columns = map(labels, self.roles.fields("label") or flags)
+        if self._needs_labels and not self._options.label_field and "flags" not in self._noticed:
+            self._noticed.add("flags")
+            hooks.notice(f"{self._name}: each of the columns {few(flags)} is read as a label.")
+        return [
+            tuple(dict.fromkeys(chain.from_iterable(filter(None, row))))
+            if row.count(None) < len(row)
+            else None
+            for row in zip(*columns, strict=True)
+        ]
+
+    def _answers(self, column: Column) -> Column:
+        """Of a labelling tool's labels, those that a person has accepted."""
+        export = self.roles.export
+        assert export
+        if export.question and self._checks_labels and not self._options.label_field:
+            asked = filter(None, map(getter(export.question), self._records[:1000]))
+            if len(questions := sorted({*map(str, chain.from_iterable(asked))})) > 1:
+                raise CorpusError(
+                    f"{self._name} has answers to several questions: {few(questions)}. Choose one "
+                    f"with `label_field='annotations[-1].result[from_name={questions[0]}].value'`."
+                )
+        for path, has, answer in (export.labelled, False, None), (export.no_label, True, ()):
+            if path:
+                pairs = zip(column, self._values(path), strict=True)
+                column = [answer if (mark is not None) == has else own for own, mark in pairs]
+        return column
+
+    def _ids(self, numbers: Sequence[int] | None) -> Column:
         ids = self._column("id")
         if _types(ids) == {int} or (_types(ids) == {str} and all(ids)):
             return ids
         ids = self._converted("id", ids, values.to_id)
+        if numbers is None:
+            if not ids:
+                raise fields.missing("id", self.roles.listed)
+            if None in ids:
+                raise CorpusError(f"{self._locate(ids.index(None))}: it has no id. Give it one.")
+            return ids
         pairs = zip(ids, numbers, strict=False)
         return [number if id is None else id for id, number in pairs] or numbers
 
     def _dates(self) -> Column:
-        convert = partial(to_date, day_first=self._order.day_first(self._fields("date")))
+        convert = partial(to_date, day_first=self._order.day_first(self.roles.fields("date")))
         return self._remembered("date", self._column("date"), convert)
 
-    def _fields(self, role: str) -> list[str]:
-        if names := self._options.named_fields.get(role):
-            return [fields.named_field(role, name, self._found) for name in names]
-        return fields.usual_fields(role, self._found, self._options)
-
-    def _values(self, name: str) -> Column:
-        return list(map(dict.get, self._records, repeat(name)))
+    def _values(self, name: str) -> list[Any]:
+        return self.roles.values(name, self._records)
 
     def _column(self, role: str) -> Column:
         """The values of a role: none at all if no field plays it."""
-        names = self._fields(role)
-        if len(names) < 2:
-            return self._values(names[0]) if names else ()
-        # Some records may say `label` and others `labels`. Both in one record is an error.
-        present = [[name for name in names if name in record] for record in self._records]
-        if role in ("text", "label") and len(rivals := max(present, key=len)) > 1:
-            raise fields.ambiguous(role, rivals, self._found)
-        pairs = zip(self._records, present, strict=True)
-        return [record[own[0]] if own else None for record, own in pairs]
+        names, export = self.roles.fields(role), self.roles.export
+        if len(names) > 1 and role in ("text", "label") and not (export and role in export.fields):
+            # Some records may say `label` and others `labels`. Both in one record is an error.
+            present = zip(*([v is not None for v in self._values(n)] for n in names), strict=True)
+            if len(rivals := list(compress(names, max(present, key=sum)))) > 1:
+                raise fields.ambiguous(role, rivals, self.roles.listed)
+        column: list[Any] = [None] * len(self._records) if names else []
+        wanting: Sequence[int] = range(len(column))
+        for name in names + self.roles.fallbacks(role):
+            is_all = len(wanting) == len(column)
+            records = self._records if is_all else [self._records[row] for row in wanting]
+            found = self.roles.values(name, records)
+            if export and name in export.html:
+                from .markup import text_of_html
+
+                found = [text_of_html(one) if isinstance(one, str) else one for one in found]
+            if len(names) == 1 and not self.roles.fallbacks(role):
+                return found
+            if is_all and _types(found) == {str} and all(found):
+                return found
+            for row, value in zip(wanting, found, strict=True):
+                column[row] = column[row] if value is None else value
+            wanting = [row for row in wanting if _is_blank(column[row])]
+        return column
 
     def _remembered(self, role: str, column: Column, convert: Callable[[Any], T]) -> list[T | None]:
         """As `_converted`, but each distinct value is converted once."""
@@ -228,6 +306,10 @@ def as_dicts(records: Sequence[Any], locate: Locate) -> Sequence[dict[str, Any]]
                 'Write each document as {"text": "...", "label": "..."}.'
             )
     return list(map(dict, records))
+
+
+def _is_blank(value: object) -> bool:
+    return values.is_missing(value) or (isinstance(value, str | list) and not value)
 
 
 def _types(column: Column) -> set[type]:

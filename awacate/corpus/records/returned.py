@@ -6,12 +6,12 @@ from itertools import count, takewhile
 from typing import Any
 
 from .fields import simplified
-from .values import label_key, to_labels
+from .labels import Labels, to_labels
+from .values import label_key
 
 ANSWER, MODELS_ANSWER = "labels", "model_labels"
 """`classify` writes its answer in both columns, and an editor changes the first."""
 _PREFIX = "input"
-Labels = tuple[str, ...] | None
 
 
 def to_labeller(value: object) -> str | None:

@@ -1,16 +1,22 @@
 """Checks and converts the values of a record. A `ValueError` says what is wrong with one."""
 
-import ast
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from numbers import Integral, Real
 
 from awacate.corpus.languages import language_code, names_no_language
+from awacate.encoding import decode
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
 def label_key(label: str) -> str:
-    """The label without differences of case, spacing and Unicode form, for comparing."""
+    """The label without differences of case, spacing and Unicode form, for comparing.
+
+    One empty cell makes a frame write 3 as 3.0, so those are equal too.
+    """
+    if label.endswith("0") and (number := _WHOLE_NUMBER.fullmatch(label)):
+        return number[1]
     return " ".join(unicodedata.normalize("NFC", label.casefold()).split())
 
 
@@ -25,6 +31,8 @@ def to_text(value: object) -> str:
         return value
     if is_missing(value):
         return ""
+    if isinstance(value, bytes):
+        return decode(value)
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return "\n".join(value)
     raise ValueError(f"expected a string, not {value!r:.60}.")
@@ -44,6 +52,8 @@ def to_name(value: object) -> str | None:
         return str(value).lower()
     if isinstance(value, Real):  # One empty cell turns a frame's 1 into 1.0.
         return str(value).removesuffix(".0")
+    if type(value).__name__ in ("UUID", "Decimal"):  # As databases give them.
+        return str(value)
     if hasattr(value, "dtype") and hasattr(value, "item"):
         return to_name(value.item())
     raise ValueError(f"expected a string or a number, not {value!r:.60}.")
@@ -55,19 +65,6 @@ def to_id(value: object) -> str | int | None:
     return int(value) if isinstance(value, Integral) else to_name(value)
 
 
-def to_labels(value: object, separator: str | None = None) -> tuple[str, ...] | None:
-    """`None` for a null, which nobody has labelled; `()` for an empty list or cell."""
-    if isinstance(value, str) and value.startswith(("['", '["', "[]")):
-        with suppress(ValueError, SyntaxError, TypeError):  # How frames write a list in a cell.
-            value = ast.literal_eval(value)
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        return None if is_missing(value) else _distinct([value], separator)
-    listed = list(value)
-    if len(listed) > 2 and all(flag in (0, 1) for flag in listed):
-        raise ValueError(f"{value!r:.60} is a row of flags. List the labels' names instead.")
-    return _distinct(listed, separator)
-
-
 def to_language(value: object) -> str | None:
     declared = to_name(value)
     if declared is None or names_no_language(declared):
@@ -75,10 +72,3 @@ def to_language(value: object) -> str | None:
     if code := language_code(declared):
         return code
     raise ValueError(f"{declared!r:.60} is not a language. Write it as es, spa or Spanish.")
-
-
-def _distinct(values: list[object], separator: str | None) -> tuple[str, ...]:
-    names = [name for name in map(to_name, values) if name]
-    if separator:
-        names = [part.strip() for name in names for part in name.split(separator)]
-    return tuple(dict.fromkeys(filter(None, names)))

@@ -25,6 +25,8 @@ class ModelState:
     """Those with enough documents to bear a promise."""
     familiarity: Familiarity | None
     label_map: dict[str, str]
+    label_names: dict[str, str] = attrs.Factory(dict)
+    """By code, as the training corpus named them. Another may name them in another language."""
     plugins: list[str]
     """Those whose hook `awacate_documents_read` changed the training documents."""
     fields: dict[str, bool]

@@ -14,6 +14,8 @@ from awacate.corpus.limits import MOST_LABELS
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Array, Matrix
 
+_MOSTLY_UNIQUE, _FEWEST_TO_TELL = 0.9, 45
+
 
 @attrs.frozen(eq=False)
 class Labelled:
@@ -42,7 +44,9 @@ def is_multi_label(documents: Iterable[Document], setting: str) -> bool:
     """As `setting` says, else by the data. A stray row or two with a second label do not count."""
     if setting != "auto":
         return setting == "multi"
-    sets = Counter(document.labels for document in documents if document.labels)
+    sets = Counter(document.labels for document in documents if document.labels is not None)
+    if sets.pop((), 0) and len({label for labels in sets for label in labels}) == 1:
+        return True  # The question is whether that one label applies.
     several = sum(n for labels, n in sets.items() if len(set(map(label_key, labels))) > 1)
     return several > 0 and several / sets.total() >= (0.25 if several <= 2 else 0.01)
 
@@ -66,6 +70,11 @@ def label_corpus(
     with_text = [d for d in usable if (text := d.content) and not text.isspace()]
     _report_left_out(len(usable) - len(with_text), "no text")
     names, numbers = number_labels(label for d in with_text for label in d.labels or ())
+    if len(names) > _MOSTLY_UNIQUE * len(with_text) > _FEWEST_TO_TELL and not multi_label:
+        raise CorpusError(
+            f"nearly every document has a label of its own, such as {few(names[-3:])}, so nothing "
+            "can be learnt. If those are ids or texts, name the right field with `label_field=`."
+        )
     if len(names) > MOST_LABELS:
         raise CorpusError(
             f"found {len(names):,} labels, such as {few(names[-3:])}, and the limit is "

@@ -9,7 +9,7 @@ import numpy as np
 from awacate.classifiers.pipeline import Pipeline
 from awacate.components import hooks
 from awacate.components.state import Fitted
-from awacate.corpus import Document, label_map_of
+from awacate.corpus import Document, label_map_of, label_names_of
 from awacate.decisions.base import HeldOut
 from awacate.errors import few
 from awacate.matrices import Array
@@ -50,6 +50,7 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
         learnt_languages=[code for code, size in languages.items() if size >= enough],
         familiarity=corpus.familiarity,
         label_map=label_map_of(documents),
+        label_names=label_names_of(documents),
         plugins=editing_plugins(labelled.documents),
         fields={name: always for name, always in corpus.fields.items() if name in in_use},
         fingerprints=np.sort(corpus.copies.fingerprints),

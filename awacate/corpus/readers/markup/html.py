@@ -9,8 +9,7 @@ from lxml import etree
 from awacate.corpus.io.source import Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.readers.base import Reader, Record
-
-from .text import parse_html, text_of
+from awacate.corpus.records.markup import parse_html, text_of
 
 OPENING = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 
@@ -24,7 +23,7 @@ class HTML(Reader, name="html"):
     def records(self, source: Source) -> Iterator[Record]:
         if source.size() > MOST_DOCUMENT_BYTES:
             raise too_large(source.name)
-        page = parse_html(b"".join(source.utf8_chunks(markup=True)))
+        page = parse_html(b"".join(source.utf8_chunks()))
         title = " ".join((page.findtext("head/title") or "").split())
         etree.strip_elements(page, "head", "nav", "footer", with_tail=False)
         yield {"title": title, "text": text_of(page)}

@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from awacate.corpus.records.fields import simplified, usual_role
+from awacate.corpus.records.fields import rank, simplified, usual_role
+from awacate.corpus.records.markup import PARAGRAPHS, Element, has_own_text, local_name, text_of
 
-from .text import Element, local_name, text_of
-
-_PARAGRAPHS = {"p", "para", "paragraph", "parrafo", "div", "li", "s", "seg", "line", "section"}
 _METADATA = {"label", "id", "date", "language", "group"}
 _HEADS = {"head", "header", "meta", "metadata", "info", "main", "cabecera", "datos"}
 _NAMES = ("name", "nombre", "label", "term", "title", "value")
-_BODIES = frozenset(["text", "body", "content", "texto", "cuerpo", "contenido"])
+_BODIES = frozenset(["text", "body", "content", "texto", "cuerpo", "contenido", "articlebody"])
 
 
 def record_names(root: Element) -> list[str]:
@@ -32,7 +30,7 @@ def _parents_of_bodies(root: Element) -> Iterator[Element]:
         node = waiting.pop()
         bodies = [child for child in node if simplified(local_name(child)) in _BODIES]
         if bodies and not any(_has_label(inner) for body in bodies for inner in [body, *body]):
-            yield from [node] * (simplified(local_name(node)) not in _PARAGRAPHS)
+            yield from [node] * (simplified(local_name(node)) not in PARAGRAPHS)
         else:
             waiting += node
 
@@ -47,7 +45,7 @@ def _likeliest_name(root: Element) -> str:
         name = sizes.most_common(1)[0][0]
         same = [child for child in node if local_name(child) == name]
         has_parts = any(len(child) or child.attrib for child in same)
-        is_prose = not has_parts or simplified(name) in _PARAGRAPHS | _BODIES
+        is_prose = not has_parts or simplified(name) in PARAGRAPHS | _BODIES
         if is_prose and node is not root and not any(map(_has_label, same)):
             break
         holds_documents = not _has_label(same[0]) and any(map(_has_label, same[0]))
@@ -61,21 +59,24 @@ def _likeliest_name(root: Element) -> str:
 def fields_of(record: Element) -> dict[str, Any]:
     """Its attributes and children by name, and the usual fields that lie one level deeper."""
     fields: dict[str, Any] = {name.rpartition("}")[2]: value for name, value in record.items()}
-    paragraphs, groups = [record.text], []
+    is_mixed, apart, groups = has_own_text(record), set(), []
+    has_body = any(usual_role(n) == "text" and rank(n) < 2 for n in map(local_name, record))
     for child in record:
         name = local_name(child)
         role = usual_role(name)
-        paragraphs.append(child.tail)
-        if role is None and name.lower() in _PARAGRAPHS:
-            paragraphs.append(text_of(child))
-        elif role == "label":
+        if role is None and (name.lower() in PARAGRAPHS or (is_mixed and _is_a_phrase(child))):
+            continue
+        if role in (None, "label") and _has_paragraphs(child) and (role or not has_body):
+            continue
+        apart.add(child)
+        if role == "label":
             fields[name] = [*_listed(fields.get(name)), *labels_of(child)]
         else:
             fields[name] = f"{fields[name]}\n{text_of(child)}" if name in fields else text_of(child)
             groups += [child] if role is None and len(child) else []
     for name, value in (item for group in groups for item in _own_fields(group)):
         fields.setdefault(name, value)
-    own_text = "\n".join(filter(None, (part and part.strip() for part in paragraphs)))
+    own_text = text_of(record, apart) if is_mixed or len(apart) < len(record) else ""
     if own_text:
         body = next((name for name in fields if simplified(name) in _BODIES), "text")
         fields[body] = "\n".join(filter(None, [fields.get(body), own_text]))
@@ -108,6 +109,23 @@ def _own_fields(group: Element) -> list[tuple[str, Any]]:
         elif usual_role(name) and local_name(group).lower() in _HEADS:  # Not an author's id.
             found.setdefault(name, text_of(child))
     return list(found.items())
+
+
+def _is_a_phrase(element: Element) -> bool:
+    """Whether it is part of a line of its parent's text, as a tagged name is."""
+    other = element.getprevious()
+    before = (element.getparent().text if other is None else other.tail) or ""
+    return bool(
+        before.rpartition("\n")[2].strip() or (element.tail or "").partition("\n")[0].strip()
+    )
+
+
+def _has_paragraphs(element: Element) -> bool:
+    """`<section>` may be a part of the text, or name the label."""
+    return local_name(element).lower() not in _HEADS - {"main"} and any(
+        local_name(inner).lower() in ("p", "para", "paragraph", "parrafo")
+        for inner in element.iterdescendants()
+    )
 
 
 def _has_label(element: Element) -> bool:

@@ -9,8 +9,7 @@ from lxml import etree
 
 from awacate.corpus.io.source import Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
-
-from .text import Element
+from awacate.corpus.records.markup import Element
 
 _PROLOGUE = re.compile(rb"<\?xml\s[^>]*>|<!DOCTYPE[^>[]*(?:\[(.*?)\]\s*)?>", re.DOTALL)
 _DEFAULT_NAMESPACE = re.compile(rb"xmlns\s*=\s*(?:\"[^\"<]*\"|'[^'<]*')")
@@ -24,7 +23,7 @@ def prepared(source: Source) -> Iterator[bytes]:
     Default namespaces go, so that an XPath needs no prefix. HTML's entities, which news DTDs
     declare, are spelt as numbers, as no DTD is fetched. The file's own entities are kept.
     """
-    blocks = _whole_tags(source.utf8_chunks(markup=True))
+    blocks = _whole_tags(source.utf8_chunks())
     first = next(blocks, b"")
     own = next((found[1] for found in _PROLOGUE.finditer(first) if found[1]), b"")
     own = re.sub(rb"%\w+;|\s", b" ", own)  # A parameter entity would be another file.

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
 import attrs
 from lxml import etree
 
+from awacate.components import hooks
 from awacate.corpus.io.source import Source
 from awacate.corpus.readers.base import Reader, Record
 from awacate.corpus.records.fields import simplified
-from awacate.errors import few
+from awacate.corpus.records.markup import Element, local_name, text_of
+from awacate.errors import counted, few
 
 from . import news, schema, stream
-from .text import Element, local_name, text_of
 
 _NAME = re.compile(r"[\w.-]+")
 _PLAIN_PATH = re.compile(r"(\.?//?)?([\w.-]+/)*([\w.-]+)")
@@ -57,16 +58,14 @@ def _documents(source: Source) -> tuple[Iterator[Element], Callable[[Element], n
     blocks = stream.prepared(source)
     opening = list(islice(blocks, 3))
     root = stream.tree(opening, source)
-    tops = (local_name(e) for e in chain(root, (child for top in root for child in top)))
-    name, fields_of = next(filter(None, map(news.FORMATS.get, tops)), (None, None))
-    if name and next(root.iter(f"{{*}}{name}"), None) is None:
-        name, fields_of = None, None  # A root that only happens to be called `feed`.
+    known = news.format_of(root)
     if not len(root):
         return iter(()), schema.fields_of
     path = source.options.record
     steps = re.findall(_NAME, path.lstrip(".")) if path else []
-    names = steps[-1:] or ([name] if name else schema.record_names(root))
+    names = steps[-1:] or ([known.record] if known else schema.record_names(root))
     paths = [path for given in source.options.named_fields.values() for path in given]
+    elements: Iterator[Element]
     is_plain = not path or _PLAIN_PATH.fullmatch(path)
     if is_plain and not any(_OUTWARDS.search(_within(one, names[0])) for one in paths):
         found = stream.elements(chain(opening, blocks), [f"{{*}}{one}" for one in names], source)
@@ -77,8 +76,27 @@ def _documents(source: Source) -> tuple[Iterator[Element], Callable[[Element], n
             _anchored(path) if path else "|".join(f"//*[local-name()='{one}']" for one in names)
         )
         elements = (one for one in _evaluate(whole, anchored, source) if etree.iselement(one))
-    reading = fields_of if fields_of and (names == [name] or not is_plain) else schema.fields_of
-    return _placed(elements, path or ", ".join(names), source), reading
+    elements = _placed(elements, path or ", ".join(names), source)
+    if not known or (is_plain and names != [known.record]):
+        return elements, schema.fields_of
+    source.format = known.name
+    if known.only and not path:
+        elements = _only(elements, known, source)
+    return elements, partial(known.fields_of, names=source.label_names)
+
+
+def _only(elements: Iterator[Element], known: news.Format, source: Source) -> Iterator[Element]:
+    others = 0
+    for element in elements:
+        if news.xpath(known.only)(element):
+            yield element
+        else:
+            others += 1
+    if others:
+        hooks.notice(
+            f"{source.name}: passing over {counted(others, 'other record')}, such as pages and "
+            f"menus. `record={known.record}` reads them all."
+        )
 
 
 def _placed(elements: Iterator[Element], path: str, source: Source) -> Iterator[Element]:
@@ -111,11 +129,14 @@ def _anchored(path: str) -> str:
 def _value(element: Element, path: str, role: str, usual: news.Fields, source: Source) -> Any:
     """What a field option means in one document: a name in any case, or an XPath."""
     found = _evaluate(element, _within(path, local_name(element)), source)
-    if not found and _NAME.fullmatch(path):
+    if not found and _NAME.fullmatch(path) and path.strip("."):
         for name, value in usual.items():
             if simplified(name) == simplified(path):
                 return value
-        found = element.findall(f".//{{*}}{path}")
+        # A dot may be part of a name, as in NITF, or part the steps, as in other nested records.
+        found = element.findall(f".//{{*}}{path}") or element.findall(
+            "/".join(f"{{*}}{step}" for step in path.split(".") if step)
+        )
     if role == "label":
         labels = (schema.labels_of(one) if etree.iselement(one) else [str(one)] for one in found)
         return list(chain.from_iterable(labels)) if found else None

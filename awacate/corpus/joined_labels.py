@@ -1,0 +1,72 @@
+"""Finds the labels that are several joined, such as `tax|law`, by the corpus's other labels."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from awacate.components import hooks
+from awacate.errors import CorpusError, few
+
+from .document import Document
+from .records.labels import WHOLE, are_flags, flags_error
+from .records.values import label_key
+
+_BRACKETED = re.compile(r"\[[^][]+\]")
+_PLAIN_SEPARATORS = "|", ";", "\n", "\t"
+"""A name hardly ever has these."""
+_OTHER_SEPARATORS = {",": 2, "#": 1, "+": 2, "/": 3, " ": 3}
+"""With the fewest labels that must bear each out, as `Arts, Books` may well be one name."""
+
+
+def split_joined(documents: Sequence[Document], known: Iterable[str] = ()) -> None:
+    """In place, with a notice. `known` labels, such as a model's, count and are kept whole."""
+    sets = {document.labels for document in documents if document.labels}
+    if sets and all(map(are_flags, sets)) and len(documents) > 1:
+        raise CorpusError(f"cannot read the labels: {flags_error(list(min(sets)))}")
+    whole, labels = set(map(label_key, known)), sorted({label for own in sets for label in own})
+    present = whole | set(map(label_key, labels))
+    labels = [label for label in labels if label_key(label) not in whole]
+    bracketed = {label: [label[1:-1].strip()] for label in labels if _BRACKETED.fullmatch(label)}
+    if any(label_key(inside) in present for [inside] in bracketed.values()):
+        return _replace(documents, bracketed)  # Beside `[tax, law]`, `[tax]` is a list too.
+    for separator in *_PLAIN_SEPARATORS, *_OTHER_SEPARATORS:
+        parts = {label: own for label in labels if len(own := _parts(label, separator)) > 1}
+        if joined := _borne_out(parts, present, separator):
+            hooks.notice(
+                f"Read {few(joined, 3)} as several labels each, parted by {separator!r}. "
+                f"`label_separator={WHOLE}` keeps them whole."
+            )
+            return _replace(documents, {label: parts[label] for label in joined})
+        doubtful = [a for a, own in parts.items() if present.issuperset(map(label_key, own))]
+        if doubtful := list(parts) if separator in _PLAIN_SEPARATORS else doubtful:
+            hooks.notice(
+                f"{doubtful[0]!r} is read as one label. If it is several, add "
+                f"`label_separator={separator!r}`."
+            )
+    return None
+
+
+def _parts(label: str, separator: str) -> list[str]:
+    return list(filter(None, map(str.strip, label.split(separator)))) if separator in label else []
+
+
+def _borne_out(parts: dict[str, list[str]], present: set[str], separator: str) -> list[str]:
+    """A list's later parts also come first or alone. Those of a path, `sport|golf`, never do."""
+    keys = {label: list(map(label_key, own)) for label, own in parts.items()}
+    if separator in _PLAIN_SEPARATORS:
+        heads = present | {own[0] for own in keys.values()}
+        shown = sum(not heads.isdisjoint(own[1:]) for own in keys.values())
+        return list(parts) if 3 * shown >= len(parts) else []
+    shown = sum(map(present.issuperset, keys.values()))
+    if shown < max(_OTHER_SEPARATORS[separator], len(parts) / 3):
+        return []
+    return [label for label, own in keys.items() if not present.isdisjoint(own)]
+
+
+def _replace(documents: Sequence[Document], parts: dict[str, list[str]]) -> None:
+    @cache
+    def split(labels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part for label in labels for part in parts.get(label, [label])))
+
+    for document in documents:
+        document.labels = document.labels and split(document.labels)

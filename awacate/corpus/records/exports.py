@@ -1,0 +1,92 @@
+"""Other tools' records, as data: how each is recognised, and the paths of its fields."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from .paths import getter
+
+
+@attrs.frozen
+class Export:
+    name: str
+    has: tuple[str, ...]
+    """Paths that all lead somewhere in one of its records."""
+    fields: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
+    """By role. The first path that has a value gives it, and then the usual names are tried."""
+    html: tuple[str, ...] = ()
+    """Those of the paths that hold HTML."""
+    bookkeeping: tuple[str, ...] = ()
+    """Its own fields. Of the others, which its users name, a last one left takes a vacant role."""
+    labelled: str | None = None
+    """Only records that have this are labelled."""
+    no_label: str | None = None
+    """Records that have this belong under no label."""
+    question: str | None = None
+    """What the labels answer. Answers to different questions must not be mixed."""
+    document: str | None = None
+    """Records that share this are one document, with all their labels."""
+
+
+_LAST_ANSWER = "[was_cancelled!=true][-1].result.value[choices|taxonomy]"
+_LABEL_STUDIO = "annotator annotation_id created_at updated_at lead_time agreement"
+_NINJS_HTML = "bodies[0].value", "body_html", "body_xhtml"
+
+EXPORTS = (
+    Export(
+        "label-studio",
+        has=("data", "[annotations|completions]"),
+        bookkeeping=("data",),
+        question="annotations.result[type=choices|taxonomy].from_name",
+        fields={"label": (f"annotations{_LAST_ANSWER}", f"completions{_LAST_ANSWER}")},
+    ),
+    Export(
+        "label-studio",
+        has=("annotation_id", "[annotator]", "[lead_time]"),
+        bookkeeping=tuple(_LABEL_STUDIO.split()),
+    ),
+    Export(
+        "prodigy",
+        has=("[answer=accept|reject|ignore]",),
+        fields={"label": ("accept", "label")},
+        labelled="[answer=accept]",
+        no_label="[answer=reject].label",
+        document="[label]._input_hash",
+    ),
+    Export(
+        "spacy",
+        has=("paragraphs.raw",),
+        fields={"text": ("paragraphs.raw",), "label": ("paragraphs.cats[value=1|1.0|true].label",)},
+    ),
+    Export(
+        "ninjs",
+        has=("[uri|guid]", "[bodies|headlines|descriptions|body_text|body_html|body_xhtml]"),
+        fields={
+            "id": ("uri",),
+            "title": ("headlines[role=main][0].value", "headlines[0].value"),
+            "text": (
+                "bodies[contenttype=text/plain][0].value",
+                "bodies[contentType=text/plain][0].value",
+                "body_text",
+                *_NINJS_HTML,
+                "descriptions[0].value",
+                "description_text",
+            ),
+            "label": ("subjects", "subject"),
+            "date": ("firstcreated", "firstCreated", "versioncreated", "versionCreated"),
+        },
+        html=_NINJS_HTML,
+    ),
+    Export("annif", has=("text", "subjects.uri"), fields={"label": ("subjects.uri",)}),
+    Export("doccano", has=("text", "annotations.label"), fields={"label": ("annotations.label",)}),
+    Export("doccano", has=("id", "data", "label"), bookkeeping=("Comments",)),
+)
+
+
+def export_of(records: Sequence[Any]) -> Export | None:
+    for export in EXPORTS:
+        tests = list(map(getter, export.has))
+        if any(all(test(record) is not None for test in tests) for record in records):
+            return export
+    return None

@@ -1,0 +1,155 @@
+"""Which fields of one source play each role, as far as its records have shown."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any
+
+from awacate.corpus.options import ReadOptions
+
+from . import fields
+from .exports import Export, export_of
+from .fields import FieldError
+from .labels import to_flag
+from .paths import getter, paths_in
+
+Records = Sequence[dict[str, Any]]
+_SAMPLE = 30
+
+
+class Roles:
+    def __init__(self, options: ReadOptions, *, finds_flags: bool) -> None:
+        self.found: list[str] = []
+        self.export: Export | None = None
+        self.flags: dict[str, bool] = {}
+        """The fields that have held only flags, and whether any was set."""
+        self._options, self._finds_flags = options, finds_flags
+        self._sample: Records = ()
+        self._matched: set[str] = set()
+        """The paths that the user named, and that lead somewhere."""
+        self._not_flags: set[str] = set()
+
+    def survey(self, records: Records) -> None:
+        if not set(self.found).issuperset(chain.from_iterable(records)):
+            self.found = list(dict.fromkeys(chain(self.found, chain.from_iterable(records))))
+            self._sample = self._sample or records[:_SAMPLE]
+            step = len(records) // _SAMPLE + 1
+            self.export = self.export or export_of([*records[:_SAMPLE], *records[::step][1:]])
+        for name in chain.from_iterable(self._options.named_fields.values()):
+            is_unknown = name not in self.found and name not in self._matched
+            if is_unknown and any(value is not None for value in map(getter(name), records)):
+                self._matched.add(name)
+        if self._finds_flags:
+            self._find_flags(records)
+
+    def values(self, name: str, records: Records) -> list[Any]:
+        if name in self.found:
+            return list(map(dict.get, records, repeat(name)))
+        return list(map(getter(name), records))
+
+    def fields(self, role: str) -> list[str]:
+        """The names or paths that the user gave, or else the best that the records have."""
+        if names := self._options.named_fields.get(role):
+            return [self._named(role, name) for name in names]
+        own = list(self.export.fields.get(role, ())) if self.export else []
+        return own or self._usual(role) or self._nested(role) or self._leftover(role)
+
+    def fields_if_any(self, role: str) -> list[str]:
+        try:
+            return self.fields(role)
+        except FieldError:
+            return []
+
+    def fallbacks(self, role: str) -> list[str]:
+        """The fields that stand in where those of `fields` are missing or empty, the best first."""
+        if role in self._options.named_fields:
+            return []
+        best = self.fields(role)
+        if role == "text":
+            others = fields.ranked(role, self.found, self._options)
+        else:
+            others = self._usual(role) if self.export else []
+        return [name for name in others if name not in best]
+
+    @property
+    def flag_fields(self) -> list[str]:
+        """Those that each stand for one label."""
+        if len(self._options.label_field) > 1:
+            return [name for name in self.fields("label") if name in self.flags]
+        found = [name for name, is_set in self.flags.items() if is_set]
+        return found if len(found) > 1 and not self.fields("label") else []
+
+    @property
+    def listed(self) -> list[str]:
+        """All that the user could name."""
+        return self.found + self._paths
+
+    def in_use(self) -> dict[str, list[str]]:
+        def used(role: str) -> list[str]:
+            names = self.fields_if_any(role) or (self.flag_fields if role == "label" else [])
+            if self.export and role in self.export.fields:
+                names += self.fallbacks(role)
+                return [name for name in names if any(self.values(name, self._sample))][:1]
+            return names
+
+        roles = ["text", "title", "label", "id", "language", "date", "group"]
+        if self._options.text_field:
+            roles.remove("title")
+        return {role: names for role in roles if (names := used(role))}
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return paths_in(self._sample)
+
+    def _named(self, role: str, name: str) -> str:
+        return (
+            name
+            if name in self._matched
+            else fields.named_field(role, name, self.found, self._paths)
+        )
+
+    def _usual(self, role: str) -> list[str]:
+        own = self.export.bookkeeping if self.export else ()
+        return [n for n in fields.usual_fields(role, self.found, self._options) if n not in own]
+
+    def _nested(self, role: str) -> list[str]:
+        """With no text at the top, the record proper may be one level down, as in `data.text`."""
+        if self._usual("text") or self._usual("title"):
+            return []
+        inner = [path.split(".") for path in self._paths if path.count(".") == 1]
+        parents = {parent for parent, name in inner if fields.usual_role(name) == "text"}
+        if len(parents) != 1 or not all(
+            isinstance(record.get(min(parents), {}), dict) for record in self._sample
+        ):
+            return []
+        names = [name for parent, name in inner if parent in parents]
+        return [f"{min(parents)}.{n}" for n in fields.usual_fields(role, names, self._options)]
+
+    def _leftover(self, role: str) -> list[str]:
+        if not (self.export and self.export.bookkeeping) or role not in ("text", "label"):
+            return []
+        named = {*chain.from_iterable(self._options.named_fields.values())}
+        inside = [path for path in self._paths if path.startswith("data.")]
+        left = [
+            name
+            for name in inside or self.found
+            if not fields.usual_role(name.removeprefix("data."))
+            and name not in {*self.export.bookkeeping, *named}
+        ]
+        return left if len(left) == 1 and not (role == "text" and self._usual("title")) else []
+
+    def _find_flags(self, records: Records) -> None:
+        named = self.fields_if_any("label")
+        if len(self._options.label_field) < 2 and (named or self._options.label_field):
+            return
+        for name in named or [name for name in self.found if not fields.usual_role(name)]:
+            if name not in self._not_flags:
+                values = self.values(name, records)
+                try:
+                    seen = set(map(to_flag, set(values)))
+                except TypeError:  # Lists and objects.
+                    seen = {None}
+                self.flags[name] = self.flags.get(name, False) or True in seen
+                if None in seen:
+                    self._not_flags.add(name)
+                    del self.flags[name]
