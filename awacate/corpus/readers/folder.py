@@ -4,16 +4,16 @@ import io
 import os
 from collections.abc import Iterator
 from functools import partial
-from operator import attrgetter
+from operator import itemgetter
 
 import attrs
 
 from awacate.corpus.document import Document
 from awacate.corpus.io.source import Source, unreadable
-from awacate.encoding import decode
 
 from .base import Reader
 from .members import Member, documents_in, is_clutter
+from .names import as_text
 
 
 @attrs.frozen
@@ -35,11 +35,11 @@ def _files(folder: str, prefix: str, parents: frozenset[str]) -> Iterator[Member
     if real in parents:  # A link back up.
         return
     with os.scandir(folder) as listing:
-        entries = sorted(listing, key=attrgetter("name"))
-    for entry in entries:
-        if is_clutter(entry.name):
-            continue
-        name = prefix + decode(os.fsencode(entry.name))
+        entries = [entry for entry in listing if not is_clutter(entry.name)]
+    # Only the names at the top are labels, and worth a notice.
+    names = as_text([os.fsencode(entry.name) for entry in entries], folder, tell=not prefix)
+    for own, entry in sorted(zip(names, entries, strict=True), key=itemgetter(0)):
+        name = prefix + own
         if entry.is_dir():
             yield from _files(entry.path, f"{name}/", parents | {real})
         elif entry.is_file() or not os.path.exists(entry):  # noqa: PTH110
