@@ -1,5 +1,6 @@
 """Finds the separator and the header of a table from its first lines."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -28,20 +29,48 @@ class Layout:
     """The share of rows that are as wide as the first."""
     padded: bool
     """Is every separator followed by a space?"""
+    quote: str = '"'
 
 
 def find_layout(head: Sequence[str], separators: str, options: ReadOptions) -> Layout:
     """The best reading of a table's first lines. Of equal separators, the first wins."""
-    return max(
-        (_layout(head, separator, options) for separator in separators),
-        key=lambda layout: (layout.known_names, layout.regularity * (layout.width > 1)),
+    text = "".join(head)
+
+    def merit(layout: Layout) -> tuple[int, float, bool]:
+        is_table = layout.width > 1
+        cells = _quoted_cells(text, layout.separator, layout.quote) if is_table else []
+        is_quoted = any("\n" not in cell for cell in cells)
+        return layout.known_names, layout.regularity * is_table, is_quoted
+
+    layouts = (
+        _layout(head, separator, quote, options)
+        for separator in separators
+        for quote in ("\"'" if _has_single_quotes(text, separator) else '"')
+    )
+    return max(layouts, key=merit)
+
+
+def _quoted_cells(text: str, separator: str, quote: str) -> list[str]:
+    """The whole cells in quotes. The pattern starts with the quote, which is fast to search for."""
+    inside, other = f"(?:[^{quote}]++|{quote * 2})*+", rf"[^{separator}\n]"
+    return re.findall(f"{quote}(?<!{other}{quote}){inside}{quote}(?!{other})", text)
+
+
+def _has_single_quotes(text: str, separator: str) -> bool:
+    """A text may well be in apostrophes, so every line must have some, or cells must need them."""
+    cells = _quoted_cells(text, separator, "'")
+    short = [cell for cell in cells if "\n" not in cell]
+    return (
+        len(short) >= max(2, text.count("\n") - 1)
+        or len(cells) - len(short) > 1
+        or any(separator in cell for cell in short)
+        or any(re.search(r"\w''\w", cell) for cell in cells)
     )
 
 
-def _layout(head: Sequence[str], separator: str, options: ReadOptions) -> Layout:
-    return layout_of_rows(
-        dict(islice(_rows(head, separator), ROWS_LOOKED_AT)) or {0: []}, options, separator
-    )
+def _layout(head: Sequence[str], separator: str, quote: str, options: ReadOptions) -> Layout:
+    rows = dict(islice(_rows(head, separator, quote), ROWS_LOOKED_AT)) or {0: []}
+    return attrs.evolve(layout_of_rows(rows, options, separator), quote=quote)
 
 
 def layout_of_rows(rows: dict[int, list[str]], options: ReadOptions, separator: str = "") -> Layout:
@@ -87,9 +116,9 @@ def _header(rows: dict[int, list[str]], names: set[str]) -> tuple[int, int]:
     return -line, known
 
 
-def _rows(head: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(head: Sequence[str], separator: str, quote: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with the number of lines before it."""
-    reader, line = csv.reader(head, delimiter=separator), 0
+    reader, line = csv.reader(head, delimiter=separator, quotechar=quote), 0
     with suppress(csv.Error):
         for row in reader:
             if any(map(str.strip, row)):

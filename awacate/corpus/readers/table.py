@@ -31,7 +31,7 @@ class CSV(Reader, name="csv"):
                 f"{source.name}: the header is on line {layout.start + 1}. "
                 f"Passing over what is above it: {few(title[:60] for title in titles)}."
             )
-        split = _tabbed_rows if layout.separator == "\t" else _quoted_rows
+        split = _judged_rows if layout.separator == "\t" or layout.quote == "'" else _quoted_rows
         return records_of_rows(split(lines, layout, source), layout.has_header, source)
 
     def recognises(self, source: Source) -> bool:
@@ -103,7 +103,7 @@ def _quoted_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
     try:
         for row in rows:
             source.line = start
-            yield row
+            yield row if len(row) <= layout.width else _in_single_quotes(row, layout)
             start = first + rows.line_num
     except csv.Error as error:
         source.line = start
@@ -113,8 +113,20 @@ def _quoted_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
         ) from None
 
 
-def _tabbed_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterator[list[str]]:
-    """Some programs quote the cells of a TSV file and others never do, so each row is judged."""
+def _in_single_quotes(row: list[str], layout: Layout) -> list[str]:
+    """A program that quotes with `'` only where it must may not do so in the first lines."""
+    line, separator = layout.separator.join(row), layout.separator
+    with suppress(csv.Error):
+        cells = next(csv.reader([line], delimiter=separator, quotechar="'", strict=True))
+        if len(cells) == layout.width:
+            return cells
+    return row
+
+
+def _judged_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterator[list[str]]:
+    """Some programs never quote a TSV file, and a text may start with `'`: each row is judged."""
+    separator, quote = layout.separator, layout.quote
+    opening = separator + quote
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -123,22 +135,33 @@ def _tabbed_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
         return taken[-1]
 
     def is_whole_row(line: str) -> bool:
-        return line.count("\t") + 1 == layout.width
+        return line.count(separator) + 1 == layout.width
+
+    def is_doubtful(lines: list[str]) -> bool:
+        is_all_quoted = quote == "'" and lines[0].startswith(quote) and quote + opening in lines[0]
+        return not is_all_quoted and all(map(is_whole_row, filter(str.strip, lines)))
 
     start = layout.start + 1
     for line in iter(take, None):
         row = None
-        if line.startswith('"') or '\t"' in line:
+        if line.startswith(quote) or opening in line:
             again.appendleft(taken.pop())
             with suppress(csv.Error):
-                row = next(csv.reader(iter(take, None), delimiter="\t", strict=True))
+                rest = iter(take, None)
+                row = next(csv.reader(rest, delimiter=separator, quotechar=quote, strict=True))
             # A quote that opens in one text and closes in another must not swallow rows.
-            if len(taken) > 1 and all(map(is_whole_row, filter(str.strip, taken))):
-                row = row if sum(map(is_whole_row, taken)) == 1 else None
+            if row and sum(map(is_whole_row, taken)) > 1 and is_doubtful(taken):
+                row = None
+                if separator != "\t":  # Texts have commas, so these lines may be one row after all.
+                    source.line = start
+                    raise source.error(
+                        f"cannot tell whether the ' here opens a cell of {len(taken)} lines. "
+                        "Save the table with double quotes."
+                    )
         if row is None:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            row = [] if line == "\n" else line.removesuffix("\n").split("\t")
+            row = [] if line == "\n" else line.removesuffix("\n").split(separator)
         source.line = start
         yield row
         start += len(taken)
