@@ -21,14 +21,18 @@ _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(\.\d+)?")  # From 1954 to 2091.
 _UNIX_SECONDS = re.compile(r"1?\d{9}(\.\d+)?")  # From 1973 to 2033.
 _UNIX_MILLISECONDS = re.compile(r"(1\d|[3-9])\d{11}(\.\d+)?")  # Not 202412312359.
 _CLOCK = re.compile(
-    r"""(?:[ ,]+|(?<=\d)T) (\d\d?) (:\d\d (?::\d\d (?:[.,]\d+)?)?)
+    r"""(?:[ ,]+|(?<=\d)T) (\d\d?) (:\d\d (?::\d\d (?:[.,]\d+)?)? | [.h]\d\d\b | (?=\ ?[AP]\.?M\b))
     \ * (?:([AP])\.?\ ?M\b\.?)?
-    \ * ([A-Z]* (?:\ ?[+-][\d:]+)?)      # The zone,
-    (?:(?<=\d)\ [A-Z]+ | \ *\(.*\))?     # and its name after an offset.
-    \ * (\d{4})? $                       # C and Java put the year last.
+    \ * (?:\(?([A-Z]+ (?:/[A-Z_/]+)? (?:\ ?[+-][\d:]+)? | [+-][\d:]+)\)?  # The zone,
+    (?:(?<=\d)\ [A-Z]+ | \ *\(.*\) | \[.*\])?)?                           # and its name.
+    \ * (\d{4})? $                                     # C and Java put the year last.
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_NOT_ISO = re.compile(r"[-\d]{10}(?:([-+]\d\d:\d\d|Z)|.\d\d\.\d\d)")
+"""`fromisoformat` would take a day's zone for its hour, and the 30 of 10.30 for a fraction."""
+_AMERICAN = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+"""These follow summer time, which dateparser's do not."""
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*(?:, *| +))?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 _YEAR_LAST = re.compile(rf"{_WEEKDAY}(\w+)[-/. ]+(\w+)[-/., ]+(\d{{4}}|\d\d)")
@@ -83,20 +87,24 @@ def _parse(written: str, day_first: bool | None) -> datetime:
             return datetime.fromtimestamp(float(written) / 1000, UTC)
         if _SPREADSHEET_DAYS.fullmatch(written):
             return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(written))
-    if not written.isdecimal() or len(written) == len("20241231"):
+    odd = len(written) in (11, 16) and _NOT_ISO.fullmatch(written)
+    if odd and odd[1]:
+        return datetime.fromisoformat(f"{written[:10]}T00:00{odd[1]}")
+    if not odd and (not written.isdecimal() or len(written) == len("20241231")):
         try:
             return datetime.fromisoformat(written)
         except ValueError:
             pass
-    if not (found := ":" in written and _CLOCK.search(written)):
+    written = " ".join(written.split())  # Browsers and Java put a narrow space before PM.
+    if not (found := _CLOCK.search(written)):
         return datetime.combine(_day(written, day_first, has_clock=False), time(), UTC)
     hour, rest, half, zone, year = found.groups("")
-    if half:
+    if half and int(hour) <= 12:
         hour = str(int(hour) % 12 + 12 * (half in "Pp"))
     if not (offset := _zone(zone)):
         raise ValueError
     day = _day(f"{written[: found.start()]} {year}".rstrip(), day_first, has_clock=True)
-    return datetime.combine(day, time.fromisoformat(hour.zfill(2) + rest), offset)
+    return datetime.combine(day, time.fromisoformat(f"{hour:0>2}:{rest[1:] or '00'}"), offset)
 
 
 def _day(written: str, day_first: bool | None, *, has_clock: bool) -> date:
@@ -131,12 +139,18 @@ def _month(before_day: str, before_year: str, after_year: str) -> int | None:
 def _zone(written: str) -> tzinfo | None:
     if written.upper() in ("", "UTC", "GMT"):
         return UTC
+    if "/" in written or written in _AMERICAN:
+        from zoneinfo import ZoneInfo
+
+        with suppress(KeyError, OSError):
+            return ZoneInfo(f"America/{_AMERICAN[written]}" if written in _AMERICAN else written)
+        return None
     if written[0] in "+-Z":
         with suppress(ValueError):
             return time.fromisoformat(f"00:00{written}").tzinfo
     from email.utils import parsedate_to_datetime
 
-    example = f"13 Jan 2001 01:00 {written}"
+    example = f"13 Jan 2001 01:00 {written.replace(' ', '')}"
     if written.isalpha() and (known_to_mail := parsedate_to_datetime(example).tzinfo):
         return known_to_mail
     found = _by_dateparser(example, ["en"])
