@@ -9,7 +9,8 @@ from typing import Any
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _LONGEST_CELL = 32_000
-_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
+_NUMBER = re.compile(r" *[-+] ?[$€£]?[.,]?\d[\d.,'’ \xa0\u202f]*([eE][-+]?\d+)?[%$€£]?")
+"""As any country writes one, or a telephone's. It has no operator or name, so nothing can run."""
 
 
 def csv_lines(rows: Iterable[Iterable[Any]], *, first: bool = True) -> bytes:
