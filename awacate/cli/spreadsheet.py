@@ -24,7 +24,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         value = "; ".join(value)
     elif isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False)
+        value = json.dumps(value, ensure_ascii=False, default=str)
     text = "" if value is None else str(value)
     if len(text) > _LONGEST_CELL:
         from awacate.components import hooks

@@ -18,12 +18,15 @@ _OTHER_SEPARATORS = {",": 2, "#": 1, "+": 2, "/": 3, " ": 3}
 """With the fewest labels that must bear each out, as `Arts, Books` may well be one name."""
 
 
-def split_joined(documents: Sequence[Document], known: Iterable[str] = ()) -> None:
-    """In place, with a notice. `known` labels, such as a model's, count and are kept whole."""
+def split_joined(
+    documents: Sequence[Document], known: Iterable[str] = (), whole: Iterable[str] = ()
+) -> None:
+    """In place, with a notice. Labels that a model has `known`, and the `whole`, are never split."""
     sets = {document.labels for document in documents if document.labels}
     if sets and all(map(are_flags, sets)) and len(documents) > 1:
         raise CorpusError(f"cannot read the labels: {flags_error(list(min(sets)))}")
-    whole, labels = set(map(label_key, known)), sorted({label for own in sets for label in own})
+    learnt, labels = set(map(label_key, known)), sorted({label for own in sets for label in own})
+    whole = learnt | set(map(label_key, whole))
     present = whole | set(map(label_key, labels))
     labels = [label for label in labels if label_key(label) not in whole]
     bracketed = {label: [label[1:-1].strip()] for label in labels if _BRACKETED.fullmatch(label)}
@@ -31,7 +34,8 @@ def split_joined(documents: Sequence[Document], known: Iterable[str] = ()) -> No
         return _replace(documents, bracketed)  # Beside `[tax, law]`, `[tax]` is a list too.
     for separator in *_PLAIN_SEPARATORS, *_OTHER_SEPARATORS:
         parts = {label: own for label in labels if len(own := _parts(label, separator)) > 1}
-        if joined := _borne_out(parts, present, separator):
+        of_known = [a for a, own in parts.items() if learnt.issuperset(map(label_key, own))]
+        if joined := _borne_out(parts, present, separator) or of_known:
             hooks.notice(
                 f"Read {few(joined, 3)} as several labels each, parted by {separator!r}. "
                 f"`label_separator={WHOLE}` keeps them whole."

@@ -102,7 +102,7 @@ def read_corpus(
     corpus.parts = parts
     _mark(corpus, reading.labelled_by, names)
     if not reading.label_separator:
-        split_joined(corpus, known=label_map or ())
+        split_joined(corpus, whole=label_map or ())
     if label_map is not None:
         known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
         if unused := [old for old in label_map if old not in known]:

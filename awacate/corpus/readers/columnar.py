@@ -32,7 +32,7 @@ class _Columnar(Reader):
         try:
             with source.seekable() as file:
                 for batch in self._batches(file, source):
-                    unpacked += batch.nbytes + _BYTES_OF_A_ROW * batch.num_rows
+                    unpacked += sum(map(_bytes, batch.columns)) + _BYTES_OF_A_ROW * batch.num_rows
                     check_expansion(source.name, packed, unpacked)
                     for start in range(0, batch.num_rows, _ROWS):
                         yield from _records(batch.slice(start, _ROWS))
@@ -81,6 +81,18 @@ class Arrow(_Columnar, name="arrow"):
 
     def recognises(self, source: Source) -> bool:
         return source.start.startswith((b"ARROW1\0\0", b"\xff\xff\xff\xff"))
+
+
+def _bytes(column: Any) -> int:
+    """Once each row has its own copy of a dictionary's text."""
+    if "string" not in str(getattr(column.type, "value_type", "")) or not hasattr(
+        column, "indices"
+    ):
+        return int(column.nbytes)
+    from pyarrow import compute
+
+    lengths = compute.binary_length(column.dictionary.cast("large_string"))
+    return int(lengths.take(column.indices).sum().as_py() or 0)
 
 
 def _dictionary_bytes(column: Any) -> int:

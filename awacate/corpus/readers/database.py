@@ -11,8 +11,9 @@ from awacate.corpus.records.fields import simplified, usual_role
 from awacate.errors import few, suggest
 
 from .base import Reader, Record
-from .table import _column_names
+from .table import column_names
 
+_OF_RESULTS = {"scores", "review", "labelled_by"}
 _NOT_CODE = re.compile(r"'[^']*'|\"[^\"]*\"|--.*|/\*[\s\S]*?\*/")
 _ONE_SELECT = re.compile(r"[\s(]*(select|with|values|table)\b[^;]*[;\s]*", re.IGNORECASE)
 
@@ -30,7 +31,7 @@ class DatabaseTable(Reader, name="database"):
         with opened(source) as database:
             table = None if query else _table(database, source)
             names, rows = database.select(query or f"SELECT * FROM {database.quoted(str(table))}")
-            names, source.record = _column_names(names), table
+            names, source.record = column_names(names), table
             has_id = source.options.id_field or "id" in map(usual_role, names)
             key = database.primary_key(table) if table and not has_id else []
             for row in rows:
@@ -57,6 +58,7 @@ def _table(database: Database, source: Source) -> str:
             return simplified(named[0]) in map(simplified, columns)
         return role in map(usual_role, columns)
 
+    tables = [own for own in tables if not _OF_RESULTS.issubset(database.columns(own) or ())]
     fitting = [table for table in tables if has(table, "text")] or tables
     if source.labelled:
         fitting = [table for table in fitting if has(table, "label")] or fitting

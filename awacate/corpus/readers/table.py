@@ -60,7 +60,7 @@ def records_of_rows(
     first = next((row for row in rows if any(map(str.strip, row))), None)
     if first is None:
         return
-    names = _column_names(first if has_header else [""] * len(first))
+    names = column_names(first if has_header else [""] * len(first))
     width = len(names)
     needed = max(n for n, cell in enumerate(first, 1) if cell.strip()) if has_header else width
     header, empty = first if has_header and width > 1 else None, has_header
@@ -86,7 +86,7 @@ def records_of_rows(
         )
 
 
-def _column_names(header: list[str]) -> list[str]:
+def column_names(header: list[str]) -> list[str]:
     """A column with no name goes by its position, and a repeated name has it added."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):

@@ -37,6 +37,8 @@ _USUAL_NAMES = {
     "group": ("group", "groupid"),
 }
 """For each role, groups of names in order of preference. Names in one group are equal."""
+VAGUE = 2
+"""The rank of the names that may well be something else's."""
 
 _RANKS = {
     name: (role, rank)

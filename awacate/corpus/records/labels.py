@@ -128,7 +128,7 @@ def _in_object(value: Mapping[Any, Any], names: LabelNames) -> list[Any]:
     )
     if name or code:
         return [names.of(code, name)] if to_flag(value.get("value", 1)) is not False else []
-    if isinstance(value.get("choices"), list):
+    if isinstance(value.get("choices"), list | tuple):
         return list(value["choices"])
     if isinstance(value.get("taxonomy"), list):
         return ["/".join(map(str, path)) for path in value["taxonomy"]]

@@ -40,6 +40,7 @@ def paths_in(records: Iterable[Any]) -> list[str]:
 
 
 def _paths(value: Any, prefix: str, depth: int) -> Iterator[str]:
+    value = _parsed(value) if type(value) is str else value
     for one in value[:3] if isinstance(value, list) else [value]:
         for name, inner in one.items() if isinstance(one, Mapping) and depth < _DEEPEST else ():
             yield f"{prefix}{name}"

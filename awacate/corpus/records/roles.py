@@ -66,7 +66,10 @@ class Roles:
             return []
         best = self.fields(role)
         if role == "text":
+            # Where a record has both, a `comment` or a `review` is something other than its text.
+            beside = self._sample[0] if best and best[0] in self._sample[0] else {}
             others = fields.ranked(role, self.found, self._options)
+            others = [n for n in others if n not in beside or fields.rank(n) != fields.VAGUE]
         else:
             others = self._usual(role) if self.export else []
         return [name for name in others if name not in best]
@@ -118,9 +121,8 @@ class Roles:
             return []
         inner = [path.split(".") for path in self._paths if path.count(".") == 1]
         parents = {parent for parent, name in inner if fields.usual_role(name) == "text"}
-        if len(parents) != 1 or not all(
-            isinstance(record.get(min(parents), {}), dict) for record in self._sample
-        ):
+        # Through a list, it would be the texts of several documents.
+        if len(parents) != 1 or any(type(r.get(min(parents))) is list for r in self._sample):
             return []
         names = [name for parent, name in inner if parent in parents]
         return [f"{min(parents)}.{n}" for n in fields.usual_fields(role, names, self._options)]
