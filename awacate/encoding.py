@@ -14,7 +14,7 @@ _IN_USE = """
 """Every other candidate makes a wrong guess likelier."""
 _TIE = 0.02
 """Within this, Windows-1252 wins. chardet knows no Basque, and takes its `ñ` for Polish `ń`."""
-_LONG_ASCII = re.compile(rb"(?<![\s -~])([\s -~]{40})[\s -~]+([\s -~]{40})")
+_ACCENT = re.compile(rb"[\x80-\xff]")
 _DECLARATIONS = 4096
 """The bytes of HTML or XML in which it looks for a charset."""
 
@@ -43,7 +43,8 @@ def encoding_of(data: bytes) -> Encoding | None:
 
     # It scores only the start, and the first accent may come long after.
     kept = _DECLARATIONS if data[:_DECLARATIONS].lstrip().startswith(b"<") else 0
-    sample = data[:kept] + _LONG_ASCII.sub(rb"\1\2", data[kept:])
+    start = (accent.start() - 40) // 4 * 4 if (accent := _ACCENT.search(data)) else 0
+    sample = data[:kept] + data[max(kept, start) :]
     candidates = chardet.detect_all(
         sample,
         ignore_threshold=True,

@@ -21,7 +21,7 @@ _OTHER_SEPARATORS = {",": 2, "#": 1, "+": 2, "/": 3, " ": 3}
 def split_joined(
     documents: Sequence[Document], known: Iterable[str] = (), whole: Iterable[str] = ()
 ) -> None:
-    """In place, with a notice. Labels that a model has `known`, and the `whole`, are never split."""
+    """In place, with a notice. A model's `known` labels, and the `whole`, are never split."""
     sets = {document.labels for document in documents if document.labels}
     if sets and all(map(are_flags, sets)) and len(documents) > 1:
         raise CorpusError(f"cannot read the labels: {flags_error(list(min(sets)))}")

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -15,7 +16,7 @@ from awacate.corpus.io import compression
 from awacate.corpus.io.source import Opener, Source
 from awacate.corpus.limits import MOST_DOCUMENT_BYTES, too_large
 from awacate.corpus.reading import documents_of
-from awacate.corpus.records.labels import to_labels
+from awacate.corpus.records.values import to_name
 from awacate.encoding import Encoding, decode, encoding_of
 from awacate.errors import CorpusError, NoLabelsError, NoTextError, counted, few
 
@@ -55,25 +56,27 @@ def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document
     the subjects in a file beside a text.
     """
     tables, not_text, not_utf8, others, labels = [], [], [], 0, set[str]()
-    refusals: list[str] = []
+    refusals, is_utf8 = list[str](), False
     for member, subjects in _with_subjects(members, source):
         if _TABLES.search(member.name):
             tables.append(member.name)
             continue
-        folder = to_labels(member.name.partition("/")[0]) if "/" in member.name else None
+        top = to_name(member.name.partition("/")[0]) if "/" in member.name else None
+        folder = (top,) if top else None
         data = b"" if _STRUCTURED.search(member.name) else _whole(member, source)
         if _STRUCTURED.search(member.name) or _MARKUP.match(data):
             opener = partial(io.BytesIO, data) if data else member.open
             documents = _structured(Member(member.name, opener), folder, source, refusals)
         else:
-            text, detected = _decoded(data, member.name, source)
+            text, detected = _decoded(data, member.name, source, is_utf8)
+            is_utf8 = not detected and (is_utf8 or not data.isascii())
             not_utf8 += [f"{member.name} as {detected}"] if detected else []
             not_text += [member.name] if text is None else []
             given = folder if subjects is None else subjects
             own = {
                 "id": member.name,
                 "text": text,
-                "label": given if subjects else folder and folder[0],
+                "label": subjects or top,
             }
             documents = iter(
                 [] if text is None else [Document(text, given, member.name, fields=own)]
@@ -171,9 +174,14 @@ def _whole(member: Member, source: Source) -> bytes:
     return data
 
 
-def _decoded(data: bytes, name: str, source: Source) -> tuple[str | None, str | None]:
+def _decoded(
+    data: bytes, name: str, source: Source, after_utf8: bool
+) -> tuple[str | None, str | None]:
     """A file's text, if it is text, and its encoding, if that had to be detected."""
     named = source.options.encoding
+    if after_utf8 and not named and 0 not in data and 27 not in data:
+        with suppress(UnicodeError):  # To ask chardet again takes five times as long as to read.
+            return data.decode("utf-8-sig").replace("\r\n", "\n"), None
     if not (found := Encoding(named) if named else encoding_of(data)):
         return None, None
     try:

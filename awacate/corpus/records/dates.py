@@ -6,7 +6,7 @@ is asked only what a month's or a time zone's name means, once for each.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
@@ -46,14 +46,12 @@ class DayOrder:
     def __init__(self) -> None:
         self._proofs = defaultdict[str, set[bool]](set)
 
-    def see(self, records: Sequence[Mapping[str, object]], fields: Iterable[str]) -> None:
-        for field in fields:
-            self._proofs[field] |= {
-                int(found[1]) > 12
-                for record in records
-                if isinstance(value := record.get(field), str) and (found := _NUMERIC.match(value))
-                if max(int(found[1]), int(found[2])) > 12
-            }
+    def see(self, field: str, values: Iterable[object]) -> None:
+        self._proofs[field] |= {
+            int(found[1]) > 12
+            for value in {value for value in values if type(value) is str}
+            if (found := _NUMERIC.match(value)) and max(int(found[1]), int(found[2])) > 12
+        }
 
     def day_first(self, fields: Iterable[str]) -> bool | None:
         proofs = {proof for field in fields for proof in self._proofs[field]}

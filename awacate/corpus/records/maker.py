@@ -56,9 +56,7 @@ class DocumentMaker:
         """Learn which fields there are, and the order of day and month."""
         self.roles.survey(records)
         for name in self.roles.fields_if_any("date"):
-            is_path = name not in self.roles.found
-            dates = [{name: date} for date in map(getter(name), records)] if is_path else records
-            self._order.see(dates, [name])
+            self._order.see(name, self.roles.values(name, records))
 
     def make(
         self, records: Sequence[dict[str, Any]], locate: Locate, numbers: Sequence[int] | None
@@ -178,9 +176,15 @@ class DocumentMaker:
         return self._labels_in(self._answers(column) if column and self.roles.export else column)
 
     def _labels_in(self, column: Column) -> Column:
-        if list in _types(column):
-            column = [tuple(value) if type(value) is list else value for value in column]
-        return self._remembered("label", column, self._to_labels)
+        if _types(column) <= {str, int, type(None)}:
+            return self._remembered("label", column, self._to_labels)
+        # Lists and objects cannot be keys, and an array's repr leaves some of it out.
+        keys = [repr(own) if type(own) in (list, dict) else id(own) for own in column]
+        distinct: dict[object, Any] = dict(zip(keys, column, strict=True))
+        try:
+            return list(map({k: self._to_labels(own) for k, own in distinct.items()}.get, keys))
+        except ValueError:
+            return self._converted("label", column, self._to_labels)
 
     def _labels_of_several_fields(self) -> Column:
         flags = self.roles.flag_fields

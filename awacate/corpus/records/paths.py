@@ -10,7 +10,7 @@ Getter = Callable[[Any], Any]
 _STEP = re.compile(r"\[([^\[\]]*)\]|([^.\[\]]+)")
 _CONDITION = re.compile(r"\s*(.+?)\s*(?:(!?=)\s*(.*?))?\s*")
 _INDEX = re.compile(r"-?\d+")
-_DEEPEST = 5
+_DEEPEST, _LISTS = 5, (list, tuple)
 
 
 @lru_cache(maxsize=256)
@@ -40,7 +40,7 @@ def paths_in(records: Iterable[Any]) -> list[str]:
 
 
 def _paths(value: Any, prefix: str, depth: int) -> Iterator[str]:
-    value = _parsed(value) if type(value) is str else value
+    value = _parsed(value)
     for one in value[:3] if isinstance(value, list) else [value]:
         for name, inner in one.items() if isinstance(one, Mapping) and depth < _DEEPEST else ():
             yield f"{prefix}{name}"
@@ -48,8 +48,7 @@ def _paths(value: Any, prefix: str, depth: int) -> Iterator[str]:
 
 
 def _member(name: str, value: Any) -> Any:
-    value = _parsed(value) if type(value) is str else value
-    if isinstance(value, dict):
+    if type(value) is dict or isinstance(value := _parsed(value), dict):
         return value.get(name)
     found = []
     for item in _items(value):
@@ -66,14 +65,13 @@ def _item(index: int, value: Any) -> Any:
 
 
 def _items(value: Any) -> Any:
-    value = _parsed(value) if type(value) is str else value
-    return value if isinstance(value, list | tuple) else [value]
+    return value if type(value) is list or isinstance(value := _parsed(value), _LISTS) else [value]
 
 
-def _parsed(cell: str) -> Any:
+def _parsed(cell: Any) -> Any:
     """A table's cell may hold JSON."""
     try:
-        return json.loads(cell) if cell.startswith(("{", "[")) else cell
+        return json.loads(cell) if type(cell) is str and cell.startswith(("{", "[")) else cell
     except (ValueError, RecursionError):
         return cell
 
@@ -83,14 +81,17 @@ def _condition(written: str) -> Getter:
     name, operator, values = _CONDITION.fullmatch(written).groups()  # type: ignore[union-attr]
     names, wanted = name.split("|"), (values or "").strip("'\"").lower().split("|")
 
-    def holds(item: dict[str, Any]) -> bool:
-        if operator:
-            return (str(item.get(name)).lower() in wanted) == (operator == "=")
-        return not item.keys().isdisjoint(names)
+    is_equal = operator == "="
 
     def select(value: Any) -> Any:
-        if isinstance(value, dict):
-            return value if holds(value) else None
-        return [item for item in _items(value) if isinstance(item, dict) and holds(item)] or None
+        found = []
+        for item in _items(value):
+            if isinstance(item, dict) and (
+                (str(item.get(name)).lower() in wanted) == is_equal
+                if operator
+                else not item.keys().isdisjoint(names)
+            ):
+                found += [item]
+        return (value if isinstance(value, dict) else found) if found else None
 
     return select

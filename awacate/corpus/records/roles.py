@@ -1,5 +1,6 @@
 """Which fields of one source play each role, as far as its records have shown."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, repeat
@@ -51,7 +52,8 @@ class Roles:
         """The names or paths that the user gave, or else the best that the records have."""
         if names := self._options.named_fields.get(role):
             return [self._named(role, name) for name in names]
-        own = list(self.export.fields.get(role, ())) if self.export else []
+        paths = self.export.fields.get(role, ()) if self.export else ()
+        own = [path for path in paths if re.split(r"[.[]", path)[0] in self.found]
         return own or self._usual(role) or self._nested(role) or self._leftover(role)
 
     def fields_if_any(self, role: str) -> list[str]:
