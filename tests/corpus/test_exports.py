@@ -278,3 +278,9 @@ def test_sparse_arff_with_a_class_for_each_label(write):
     assert pairs(read_corpus(path)) == [("x y", ("b c",)), ("z", ("a", "b c"))]
     with pytest.raises(CorpusError, match="line 7: this row has 4 values"):
         read_corpus(write("a.arff", header + "x y,1,1"))
+
+
+@pytest.mark.parametrize("content", ["x, y\t<u:1> <u:2>\n", 'Title\n"<u:1> <u:2>";"x, y"\n'])
+def test_annifs_table_as_a_spreadsheet_saves_it(write, content):
+    content += content.splitlines()[-1]
+    assert pairs(read_corpus(write("a.tsv", content))) == [("x, y", ("u:1", "u:2"))] * 2

@@ -28,7 +28,6 @@ _BY_CONTENT = (
     "json",
     "fasttext",
     "arff",
-    "annif",
     "csv",
     "tsv",
 )
@@ -57,8 +56,6 @@ def reader_for(source: Source) -> Reader:
 
     if suffix == ".jsonl" and source.start.removeprefix(BOM_UTF8).lstrip().startswith(b"["):
         return _named("json")
-    if suffix == ".tsv" and _named("annif").recognises(source):
-        return _named("annif")
     entries = registry.entries("reader")
     if any(suffix == f".{entry.name}" for entry in entries):
         return _named(suffix[1:])

@@ -14,6 +14,7 @@ from awacate.corpus.records.fields import simplified, usual_role
 
 ROWS_LOOKED_AT = 30
 _LONGEST_NAME = 100
+_URIS = re.compile(r"(?:\s*<\w+:[^<>\s]+>)+\s*")
 
 
 @attrs.frozen
@@ -29,6 +30,8 @@ class Layout:
     """The share of rows that are as wide as the first."""
     padded: bool
     """Is every separator followed by a space?"""
+    names: list[str]
+    """Of the columns, if there is no header. A blank one goes by its position."""
     quote: str = '"'
 
 
@@ -91,11 +94,18 @@ def layout_of_rows(rows: dict[int, list[str]], options: ReadOptions, separator: 
         start, known = _header(rows, set(map(simplified, names)))
         has_header = True
     first = rows[start]
+    guessed = [""] * len(first)
+    if any(map(_URIS.fullmatch, first)) and len(first) > 1:  # Annif's, which has no header.
+        has_header, known = False, 2
+        by_length = sorted(
+            range(len(first)), key=lambda n: (not _URIS.fullmatch(first[n]), len(first[n]))
+        )
+        guessed[by_length[0]], guessed[by_length[-1]] = "labels", "text"
     widths = [len(row) for line, row in rows.items() if line >= start]
     padded = len(first) > 1 and all(cell.startswith(" ") for cell in first[1:])
     regularity = widths.count(len(first)) / len(widths)
     return Layout(
-        separator, start, len(first), has_header, known, regularity, padded and has_header
+        separator, start, len(first), has_header, known, regularity, padded and has_header, guessed
     )
 
 

@@ -20,8 +20,6 @@ from awacate.corpus.records.values import to_name
 from awacate.encoding import Encoding, decode, encoding_of
 from awacate.errors import CorpusError, NoLabelsError, NoTextError, counted, few
 
-from . import annif
-
 _CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
 _TABLES = re.compile(
     r"\.(csv|tsv|jsonl|ndjson|xlsx|parquet|arrow|feather|arff)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
@@ -30,6 +28,8 @@ _STRUCTURED = re.compile(
     r"\.(xml|rss|atom|nitf|sgm|x?html?|json|pdf|doc[xm]?|odt|rtf)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
 )
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)|%PDF-\d", re.IGNORECASE)
+_SUBJECT_FILES = ".tsv", ".key"
+_SUBJECT = re.compile(r"<(\w+:[^<>\s]+)>(?:\s|$)")
 _MOST_NAMED = 100
 _SPLITS = {"train", "training", "test", "dev", "val", "valid", "validation"}
 
@@ -133,18 +133,29 @@ def _with_subjects(
     waiting: dict[str, Member] = {}
     for member in members:
         stem, suffix = member.name[:-4], member.name[-4:].lower()
-        if suffix in annif.SUBJECT_FILES:
+        if suffix in _SUBJECT_FILES:
             waiting[stem + suffix] = member
             continue
         found = []
-        for ending in annif.SUBJECT_FILES if waiting and suffix == ".txt" else ():
+        for ending in _SUBJECT_FILES if waiting and suffix == ".txt" else ():
             if beside := waiting.get(stem + ending):
-                subjects = annif.subjects_in(decode(_whole(beside, source)), ending)
+                subjects = _subjects_in(decode(_whole(beside, source)), ending)
                 if subjects is not None:
                     found.append(subjects)
                     del waiting[stem + ending]
         yield member, next(iter(found), None)
     yield from ((member, None) for member in waiting.values())
+
+
+def _subjects_in(content: str, suffix: str) -> tuple[str, ...] | None:
+    """Each line's URI, or else its name. `None` if this is some other table."""
+    lines = list(filter(None, map(str.strip, content.splitlines())))
+    uris = list(map(_SUBJECT.match, lines))
+    if suffix == ".tsv" and not all(uris):
+        return None
+    return tuple(
+        dict.fromkeys(uri[1] if uri else own for uri, own in zip(uris, lines, strict=True))
+    )
 
 
 def _structured(

@@ -32,7 +32,7 @@ class CSV(Reader, name="csv"):
                 f"Passing over what is above it: {few(title[:60] for title in titles)}."
             )
         split = _judged_rows if layout.separator == "\t" or layout.quote == "'" else _quoted_rows
-        return records_of_rows(split(lines, layout, source), layout.has_header, source)
+        return records_of_rows(split(lines, layout, source), layout, source)
 
     def recognises(self, source: Source) -> bool:
         layout = find_layout(source.head, self.separators, source.options)
@@ -53,14 +53,13 @@ class TSV(CSV, name="tsv"):
     separators = "\t,;|"
 
 
-def records_of_rows(
-    rows: Iterator[list[str]], has_header: bool, source: Source
-) -> Iterator[Record]:
+def records_of_rows(rows: Iterator[list[str]], layout: Layout, source: Source) -> Iterator[Record]:
     """Name the cells of each row, and check that none is missing."""
     first = next((row for row in rows if any(map(str.strip, row))), None)
     if first is None:
         return
-    names = column_names(first if has_header else [""] * len(first))
+    has_header = layout.has_header
+    names = column_names(first if has_header else (layout.names + [""] * len(first))[: len(first)])
     width = len(names)
     needed = max(n for n, cell in enumerate(first, 1) if cell.strip()) if has_header else width
     header, empty = first if has_header and width > 1 else None, has_header

@@ -48,7 +48,7 @@ class Workbook(Reader, name="xlsx"):
                 yield row
 
         told = False
-        for record in records_of_rows(rows(), layout.has_header, source):
+        for record in records_of_rows(rows(), layout, source):
             if _ERROR not in record.values():
                 yield record
                 continue

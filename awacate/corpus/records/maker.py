@@ -100,7 +100,7 @@ class DocumentMaker:
         if not names:
             raise fields.missing("text", self.roles.listed)
         texts, titles = self._column("text"), self._column("title")
-        if not (texts and all(texts)):
+        if not (texts and all(texts)) and not self.roles.export:
             self._require_any(names + self.roles.fallbacks("text"))
         titles = self._converted("title", titles, values.to_title)
         if not texts:

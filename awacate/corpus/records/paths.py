@@ -87,7 +87,7 @@ def _condition(written: str) -> Getter:
         found = []
         for item in _items(value):
             if isinstance(item, dict) and (
-                (str(item.get(name)).lower() in wanted) == is_equal
+                (str(item.get(name)).strip().lower() in wanted) == is_equal
                 if operator
                 else not item.keys().isdisjoint(names)
             ):
