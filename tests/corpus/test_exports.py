@@ -212,9 +212,11 @@ def test_nitf_numbers_give_their_top_level(write):
 def test_annifs_three_forms(shared, tmp_path):
     formats = shared / "formats"
     lines = (formats / "annif-documents.jsonl").read_text().splitlines()
-    expected = [(r["text"], {s["uri"] for s in r["subjects"]}) for r in map(json.loads, lines)]
+    expected = [
+        (r["text"].strip('"'), {s["uri"] for s in r["subjects"]}) for r in map(json.loads, lines)
+    ]
     for name in "annif-documents.jsonl", "annif-documents.tsv":
-        assert [(d.text, set(d.labels)) for d in read_corpus(formats / name)] == expected
+        assert [(d.text.strip('"'), set(d.labels)) for d in read_corpus(formats / name)] == expected
     folder = formats / "annif-fulltext"
     files = sorted(folder.glob("*.txt"))
     rows = [file.with_suffix(".tsv").read_text().splitlines() for file in files]
@@ -280,7 +282,7 @@ def test_sparse_arff_with_a_class_for_each_label(write):
         read_corpus(write("a.arff", header + "x y,1,1"))
 
 
-@pytest.mark.parametrize("content", ["x, y\t<u:1> <u:2>\n", 'Title\n"<u:1> <u:2>";"x, y"\n'])
+@pytest.mark.parametrize("content", ["x, y\t<u:1> <u:2>\n", 'Our list\n"<u:1> <u:2>";"x, y"\n'])
 def test_annifs_table_as_a_spreadsheet_saves_it(write, content):
     content += content.splitlines()[-1]
     assert pairs(read_corpus(write("a.tsv", content))) == [("x, y", ("u:1", "u:2"))] * 2

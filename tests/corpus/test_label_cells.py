@@ -151,3 +151,9 @@ def test_several_columns_of_names(write, run):
 def test_a_label_for_each_document_is_refused():
     with pytest.raises(CorpusError, match=r"a label of its own.*`label_field=`"):
         FAST.train(["some text"] * 200, range(200))
+
+
+def test_a_stray_value_among_flags_is_refused(write):
+    path = write("a.csv", "text,tax,law\n" + "a,1,0\n" * 5 + "b,1?,1\n")
+    with pytest.raises(CorpusError, match="line 7: 'tax' is 0 or 1 in other rows"):
+        read_corpus(path, label_field=["tax", "law"])

@@ -29,7 +29,10 @@ _BRACKETED = re.compile(r"(?:<[^<>\s]+>[\s,;]*)+")
 _URI = re.compile(r"<(\w+:.+)>")
 _NAMES = "name", "label", "display_name", "title", "term", "value"
 _CODES = "uri", "qcode", "code", "literal"
-_TRUE, _FALSE = ("1", "true", "yes", "y", "x", "t"), ("0", "false", "no", "n", "f", "")
+_TRUE, _FALSE = (
+    ("1", "true", "yes", "y", "x", "t"),
+    ("0", "false", "no", "n", "f", "", "na", "nan", "#n/a"),
+)
 _FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
 

@@ -191,6 +191,12 @@ class DocumentMaker:
 
         def labels(name: str) -> Column:
             if name not in flags:
+                read = list(map(to_flag, self._values(name)))
+                if 0 < 5 * read.count(None) <= read.count(True):
+                    where = self._locate(read.index(None))
+                    raise CorpusError(
+                        f"{where}: {name!r} is 0 or 1 in other rows. Make it so here."
+                    )
                 return self._labels_in(self._values(name))
             label = name if name in self.roles.found else name.rpartition(".")[2]
             return [(label,) if flag else () for flag in map(cache(to_flag), self._values(name))]
