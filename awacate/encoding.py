@@ -15,6 +15,7 @@ _IN_USE = """
 _TIE = 0.02
 """Within this, Windows-1252 wins. chardet knows no Basque, and takes its `ñ` for Polish `ń`."""
 _ACCENT = re.compile(rb"[\x80-\xff]")
+_DECLARATION = re.compile(rb"""(charset|encoding)\s*=\s*["']?(?!utf)\w""", re.IGNORECASE)
 _DECLARATIONS = 4096
 """The bytes of HTML or XML in which it looks for a charset."""
 
@@ -49,7 +50,7 @@ def encoding_of(data: bytes) -> Encoding | None:
         sample,
         ignore_threshold=True,
         max_bytes=min(len(sample), SAMPLE_BYTES),
-        include_encodings=_IN_USE.split(),
+        include_encodings=None if _DECLARATION.search(data, 0, kept) else _IN_USE.split(),
         prefer_superset=not data.isascii(),
     )
     best = max(candidates, key=lambda c: c["confidence"] + _TIE * (c["encoding"] == "Windows-1252"))

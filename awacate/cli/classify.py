@@ -128,6 +128,10 @@ def _table(name: str, inputs: Sequence[str], reading: dict[str, Any]) -> Any:
 
     from .typed_results import into
 
+    if "://" in name:
+        raise click.UsageError(
+            "--into takes a table's name. It writes to the database that is read."
+        )
     sources = [
         Source.at(one, ReadOptions(**reading), labelled=False) for one in inputs if one != "-"
     ]

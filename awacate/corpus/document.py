@@ -22,6 +22,8 @@ class History:
     """The plugins whose `awacate_documents_read` has seen it, and whether each changed it."""
     source: int = 0
     """Which of several corpora, read together, it came from."""
+    joined_labels: tuple[str, ...] = ()
+    """Its labels as they were written, if those have been split."""
     label_names: Mapping[str, str] = attrs.Factory(dict)
     """The names that its corpus gave to labels that came with codes."""
 

@@ -1,25 +1,29 @@
 """Finds the labels that are several joined, such as `tax|law`, by the corpus's other labels."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from itertools import chain
+
+import attrs
 
 from awacate.components import hooks
 from awacate.errors import CorpusError, few
 
-from .document import Document
+from .document import Document, History
 from .records.labels import WHOLE, are_flags, flags_error
 from .records.values import label_key
 
 _BRACKETED = re.compile(r"\[[^][]+\]")
-_PLAIN_SEPARATORS = "|", ";", "\n", "\t"
-"""A name hardly ever has these."""
-_OTHER_SEPARATORS = {",": 2, "#": 1, "+": 2, "/": 3, " ": 3}
+_PLAIN_SEPARATORS = "|", ";", "\n", "\t", "#", ","
+"""A name hardly ever has these, but for a comma before a space."""
+_OTHER_SEPARATORS = {", ": 2, "+": 2, "/": 3, " ": 3}
 """With the fewest labels that must bear each out, as `Arts, Books` may well be one name."""
 
 
 def split_joined(
-    documents: Sequence[Document], known: Iterable[str] = (), whole: Iterable[str] = ()
+    documents: Sequence[Document], known: Collection[str] = (), whole: Iterable[str] = ()
 ) -> None:
     """In place, with a notice. A model's `known` labels, and the `whole`, are never split."""
     sets = {document.labels for document in documents if document.labels}
@@ -31,7 +35,8 @@ def split_joined(
     labels = [label for label in labels if label_key(label) not in whole]
     bracketed = {label: [label[1:-1].strip()] for label in labels if _BRACKETED.fullmatch(label)}
     if any(label_key(inside) in present for [inside] in bracketed.values()):
-        return _replace(documents, bracketed)  # Beside `[tax, law]`, `[tax]` is a list too.
+        _replace(documents, bracketed)  # Beside `[tax, law]`, `[tax]` is a list too.
+        return split_joined(documents, known, whole)
     for separator in *_PLAIN_SEPARATORS, *_OTHER_SEPARATORS:
         parts = {label: own for label in labels if len(own := _parts(label, separator)) > 1}
         of_known = [a for a, own in parts.items() if learnt.issuperset(map(label_key, own))]
@@ -40,7 +45,8 @@ def split_joined(
                 f"Read {few(joined, 3)} as several labels each, parted by {separator!r}. "
                 f"`label_separator={WHOLE}` keeps them whole."
             )
-            return _replace(documents, {label: parts[label] for label in joined})
+            _replace(documents, {label: parts[label] for label in joined})
+            return split_joined(documents, known, whole)
         doubtful = [a for a, own in parts.items() if present.issuperset(map(label_key, own))]
         if doubtful := list(parts) if separator in _PLAIN_SEPARATORS else doubtful:
             hooks.notice(
@@ -51,7 +57,9 @@ def split_joined(
 
 
 def _parts(label: str, separator: str) -> list[str]:
-    return list(filter(None, map(str.strip, label.split(separator)))) if separator in label else []
+    if separator not in label or (separator == "," and ", " in label):
+        return []
+    return list(filter(None, map(str.strip, label.split(separator))))
 
 
 def _borne_out(parts: dict[str, list[str]], present: set[str], separator: str) -> list[str]:
@@ -64,7 +72,8 @@ def _borne_out(parts: dict[str, list[str]], present: set[str], separator: str) -
     shown = sum(map(present.issuperset, keys.values()))
     if shown < max(_OTHER_SEPARATORS[separator], len(parts) / 3):
         return []
-    return [label for label, own in keys.items() if not present.isdisjoint(own)]
+    uses = Counter(chain(present, *keys.values()))
+    return [label for label, own in keys.items() if max(map(uses.__getitem__, own)) > 1]
 
 
 def _replace(documents: Sequence[Document], parts: dict[str, list[str]]) -> None:
@@ -72,5 +81,10 @@ def _replace(documents: Sequence[Document], parts: dict[str, list[str]]) -> None
     def split(labels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(part for label in labels for part in parts.get(label, [label])))
 
+    @cache
+    def noted(history: History, labels: tuple[str, ...]) -> History:
+        return attrs.evolve(history, joined_labels=history.joined_labels or labels)
+
     for document in documents:
-        document.labels = document.labels and split(document.labels)
+        if (labels := document.labels) and split(labels) != labels:
+            document.labels, document.history = split(labels), noted(document.history, labels)

@@ -269,7 +269,7 @@ def _merged(documents: list[Document], key_of: Getter) -> list[Document]:
     """Those with one key become one, with all their labels."""
     firsts: dict[object, Document] = {}
     for document in documents:
-        key = key_of(document.fields)
+        key = None if document.labelled_by else key_of(document.fields)
         first = firsts.setdefault(id(document) if key is None else str(key), document)
         if first is not document and document.labels is not None:
             first.labels = tuple(dict.fromkeys((first.labels or ()) + document.labels))

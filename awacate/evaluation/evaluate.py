@@ -79,10 +79,14 @@ def _spelt_as_in_training(documents: list[Document], model: Model) -> list[Docum
     known, theirs = [*model.labels, *model.state.label_map], model.state.label_names
     given = {label for own in {document.labels for document in documents} for label in own or ()}
     renamed = {name: theirs.get(code, name) for code, name in label_names_of(documents).items()}
-    if given.issubset(known) and all(old == new for old, new in renamed.items()):
+    is_split = any(document.history.joined_labels for document in documents)
+    if not is_split and given.issubset(known) and all(old == new for old, new in renamed.items()):
         return documents
     documents = list(map(copy, documents))
-    for document in documents if renamed else ():
+    learnt = set(model.labels)
+    for document in documents:
+        if (written := document.history.joined_labels) and learnt.issuperset(written):
+            document.labels = written
         document.labels = document.labels and tuple(renamed.get(a, a) for a in document.labels)
     split_joined(documents, known)
     return documents

@@ -1,5 +1,6 @@
 """Runs a native parser in a process that has limits, so that no file can take the program down."""
 
+import atexit
 import os
 import signal
 import sys
@@ -45,6 +46,7 @@ def _worker(owner: int) -> Any:
     """It is kept for the next file. A fork needs its own."""
     import loky
 
+    atexit.register(_worker.cache_clear)  # While the modules that end it are still there.
     return loky.ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_start)
 
 

@@ -15,8 +15,10 @@ from uuid import uuid4
 
 import psycopg
 import pytest
+import sqlalchemy
 
 from awacate import CorpusError, read_corpus
+from awacate.corpus.io.urls import URL
 
 pytestmark = pytest.mark.xdist_group("postgresql")
 PASSWORD = "tiny@owl:7/x"
@@ -152,3 +154,10 @@ def test_postgresqls_own_types_and_the_password(database, run, model_file, tmp_p
             read_corpus(wrong)
         written += traceback.format_exception(refusal.value)
     assert not [text for text in written if "tiny" in text or "owl:" in text]
+
+
+@pytest.mark.parametrize("password", ["Sec?token=ret9", "a@b/c", "p#q:r"])
+def test_any_password_is_hidden_and_kept(password):
+    url = URL(f"postgresql://desk:{password}@host:5432/news?application_name=a@b")
+    assert repr(url) == "postgresql://desk:***@host:5432/news"
+    assert sqlalchemy.make_url(url.whole).password == password

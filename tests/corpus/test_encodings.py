@@ -114,6 +114,7 @@ def test_a_script_that_starts_late_in_one_long_line(write, tmp_path, notices, na
     [
         ("iso-8859-1", "5 €", "cp1252"),
         ("iso-8859-15", "5 €", "iso-8859-15"),
+        ("iso-8859-16", "și țara", "iso-8859-16"),
         ("gb2312", "朱镕基", "gbk"),
         ("shift_jis", "①番目", "cp932"),
         ("ISO-2022-JP", "日本語", "iso2022_jp"),

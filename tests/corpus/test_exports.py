@@ -156,6 +156,10 @@ def test_no_part_of_a_text_is_dropped_in_silence(write, notices):
         ("<body><p><org>Athletic</org>ek, <loc>Bilbo</loc>n</p></body>", "Athleticek, Bilbon"),
         ("<org>Athletic</org>ek irabazi du", "Athleticek irabazi du"),
         ("<body><place>ROME</place>The pope</body>", "ROME\nThe pope"),
+        ("<body>The tax<aside>see</aside> is</body>", "The tax\nsee is"),
+        ("<story>x</story><by><bio><p>y</p></bio></by>", "x"),
+        ("<description>x</description><comments><c><p>y</p></c></comments>", "x"),
+        ("<body>if a&lt;b use &lt;br&gt; here</body>", "if a<b use <br> here"),
         ("<body><a1>one</a1><a2>two</a2></body>", "one\ntwo"),
         ("<title>t</title><section><p>x</p></section><section><p>y</p></section>", "x\ny"),
         ("<title>t</title><chapter><part><p>x</p></part></chapter>", "x"),
@@ -284,5 +288,51 @@ def test_sparse_arff_with_a_class_for_each_label(write):
 
 @pytest.mark.parametrize("content", ["x, y\t<u:1> <u:2>\n", 'Our list\n"<u:1> <u:2>";"x, y"\n'])
 def test_annifs_table_as_a_spreadsheet_saves_it(write, content):
-    content += content.splitlines()[-1]
+    content += content.splitlines(keepends=True)[-1]
     assert pairs(read_corpus(write("a.tsv", content))) == [("x, y", ("u:1", "u:2"))] * 2
+
+
+@pytest.mark.parametrize(
+    ("record", "options"),
+    [
+        ({"text": "x", "answer": "reject"}, {"label_field": "answer"}),
+        ({"guid": "1", "body_text": "x", "category": "reject", "subject": "Re: hello"}, {}),
+        ({"text": "x", "label": "reject", "annotations": [{"label": "PER"}]}, {}),
+        ({"text": "x", "label": "reject", "subjects": [{"uri": "u:1"}]}, {}),
+        ({"text": "x", "label": {"label": "reject", "value": 0}}, {}),
+        ({"text": "x", "label": [{"label": "a", "score": 0.1}, {"label": "reject"}]}, {}),
+        (MIN | {"title": "t", "news": "x", "sentiment": "reject"}, {}),
+    ],
+)
+def test_a_record_that_only_resembles_an_export(record, options):
+    assert pairs(read_corpus([record], **options)) == [("x", ("reject",))]
+
+
+def test_answers_that_are_not_prodigys_and_two_of_label_studios():
+    tickets = [{"text": "x", "label": "card", "answer": own} for own in ("Reject", "Pending")]
+    assert pairs(read_corpus(tickets)) == [("x", ("card",))] * 2
+    with pytest.raises(CorpusError, match="'topic' or 'sentiment' could hold the label"):
+        read_corpus([MIN | {"text": "x", "sentiment": "a", "topic": "b"}])
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        lambda label: {"label": "tax", "answer": "accept" if label else "reject", "_input_hash": 1},
+        lambda label: {"tax": int(label), "law": 0 if label else "", "art": int(label)},
+        lambda label: {"annotations": [answer(["tax"])] * label, "data": {}},
+    ],
+)
+def test_a_classified_sheet_keeps_an_exports_labels(own, run, model_file, write):
+    path = write("a.json", json.dumps([{"text": "el gol"} | own(n) for n in (True, False)]))
+    filed = write("a.csv", run("classify", model_file, path, "--format", "csv").stdout)
+    first, second = read_corpus(filed)
+    assert (first.labels[0], first.labelled_by, second.labelled_by) == ("tax", None, "model")
+
+
+def test_one_term_in_two_schemes(write):
+    terms = "<category term='1' label='a' scheme='s'/><category term='1' label='b' scheme='t'/>"
+    path = write(
+        "a.xml", f"<feed><entry>{terms}<category term='c'/><title>x</title></entry></feed>"
+    )
+    assert read_corpus(path)[0].labels == ("a", "b", "c")

@@ -14,6 +14,7 @@ from awacate.corpus import as_documents, label_key
 from awacate.corpus.records.labels import to_labels
 
 FAST = awacate.CategorisationSystem.from_config("fast")
+TEXTS = {"aa": slice(1), "bb": slice(2, 3), "cc": slice(3)}
 
 
 def labels_of(cells, **options):
@@ -77,6 +78,7 @@ def test_a_list_comes_back_from_each_of_its_spellings(names):
     [
         ["[1, 1, 0]", "[0, 0, 1]"],
         ["[1. 0. 0.]", "[0. 1. 0.]"],
+        ["1 0 0", "0,1,0"],
         [[1, 0], [0, 1]],
         np.array([[1, 0], [0, 1]]),
         np.array([[True, False], [False, True]]),
@@ -131,7 +133,9 @@ def test_a_test_set_is_read_by_the_models_labels():
 
 
 @pytest.mark.parametrize("named", [(), ("tax", "law", "art")])
-@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("TRUE", "FALSE"), ("x", ""), ("1.0", "0.0")])
+@pytest.mark.parametrize(
+    ("yes", "no"), [("1", "0"), ("TRUE", "FALSE"), ("x", ""), ("Sí", "No"), ("1.0", "0.0")]
+)
 def test_a_column_for_each_label(write, named, yes, no):
     rows = (
         f"text,tax,law,art,words\na,{yes},{yes},{no},7\nb,{no},{yes},{no},1\nc,{no},{no},{no},0\n"
@@ -157,3 +161,18 @@ def test_a_stray_value_among_flags_is_refused(write):
     path = write("a.csv", "text,tax,law\n" + "a,1,0\n" * 5 + "b,1?,1\n")
     with pytest.raises(CorpusError, match="line 7: 'tax' is 0 or 1 in other rows"):
         read_corpus(path, label_field=["tax", "law"])
+
+
+def test_parts_that_never_come_alone_and_two_separators():
+    assert labels_of(["tax,law", "tax,art", "law,art"]) == [
+        ("tax", "law"),
+        ("tax", "art"),
+        ("law", "art"),
+    ]
+    assert labels_of(["a|b", "a;c", "b", "c"])[:2] == [("a", "b"), ("a", "c")]
+
+
+def test_labels_that_a_model_has_learnt_whole_stay_so():
+    records = [{"text": text, "label": "a|b"[span]} for text, span in TEXTS.items()] * 9
+    model = FAST.train(read_corpus(records, label_separator="none"))
+    assert awacate.evaluate(model, read_corpus(records)).accuracy == 1

@@ -114,3 +114,7 @@ def test_the_page_takes_them_and_names_a_guessed_encoding(model_file):
     old = "Añorgan jokatuko dute bihar".encode("cp1252")
     assert drop("a.txt", old) == {"text": old.decode("cp1252"), "encoding": "Windows-1252"}
     assert drop("a.txt", old, encoding="cp1250")["text"].startswith("Ańorgan")
+
+
+def test_the_command_ends_quietly(run, model_file, write):
+    assert run("classify", model_file, write("a.pdf", pdf("el gol"))).stderr == ""

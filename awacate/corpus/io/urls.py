@@ -7,6 +7,7 @@ import attrs
 
 _SCHEME = re.compile(r"[A-Za-z][\w+:-]+://")
 _PASSWORD = re.compile(r"([^/]*//[^:/]*:)(.*)(@[^@]*)", re.DOTALL)
+_QUERY = re.compile(r"^([^/]*//(?:[^:/@]*(?::\d+)?|.*?@[^@/?]*)/[^?@]*\?)(.*)")
 _IN_QUERY = re.compile(r"(?<=[?&])(\w*(?:pass|pwd|secret|token|connect)\w*=)([^&]*)", re.IGNORECASE)
 
 
@@ -21,7 +22,7 @@ class URL:
     @property
     def whole(self) -> str:
         """For connecting. People do not escape the @ in a password, so that is done here."""
-        url = _IN_QUERY.sub(lambda found: found[0].replace("@", "%40"), self._given)
+        url = _QUERY.sub(lambda found: found[1] + found[2].replace("@", "%40"), self._given)
         found = _PASSWORD.fullmatch(url)
         return found[1] + found[2].replace("@", "%40") + found[3] if found else url
 

@@ -15,6 +15,8 @@ class Export:
     """Paths that all lead somewhere in one of its records."""
     fields: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
     """By role. The first path that has a value gives it, and then the usual names are tried."""
+    lacks: str | None = None
+    """A path that leads nowhere in any of them."""
     html: tuple[str, ...] = ()
     """Those of the paths that hold HTML."""
     bookkeeping: tuple[str, ...] = ()
@@ -48,7 +50,8 @@ EXPORTS = (
     ),
     Export(
         "prodigy",
-        has=("[answer=accept|reject|ignore]",),
+        has=("[answer=accept|reject|ignore][accept|label]",),
+        lacks="[answer][answer!=accept|reject|ignore]",
         fields={"label": ("accept", "label")},
         labelled="[answer=accept]",
         no_label="[answer=reject].label",
@@ -87,6 +90,7 @@ EXPORTS = (
 def export_of(records: Sequence[Any]) -> Export | None:
     for export in EXPORTS:
         tests = list(map(getter, export.has))
-        if any(all(test(record) is not None for test in tests) for record in records):
+        has = any(all(test(record) is not None for test in tests) for record in records)
+        if has and not (export.lacks and any(map(getter(export.lacks), records))):
             return export
     return None

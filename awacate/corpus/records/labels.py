@@ -25,13 +25,14 @@ _NULLS = "None", "null", "NULL", "nan"
 _SHEET_ERROR = re.compile(r"#(N/[ADB]|NV|[¡¿]?(DIV/0|REF|NUM|NULL|NAME|VALUE|VALOR|NOMBRE)[!?])")
 """As a spreadsheet shows a failed formula."""
 _NUMBERS = re.compile(r"[-\d.\s]+|(?:\s*(?:True|False))+\s*")
+_FLAG_ROW = re.compile(r"[01](?:[ ,;|]+[01]){2,}")
 _BRACKETED = re.compile(r"(?:<[^<>\s]+>[\s,;]*)+")
 _URI = re.compile(r"<(\w+:.+)>")
 _NAMES = "name", "label", "display_name", "title", "term", "value"
 _CODES = "uri", "qcode", "code", "literal"
 _TRUE, _FALSE = (
-    ("1", "true", "yes", "y", "x", "t"),
-    ("0", "false", "no", "n", "f", "", "na", "nan", "#n/a"),
+    ("1", "true", "yes", "y", "x", "t", "sí", "si", "bai", "oui", "ja"),
+    ("0", "false", "no", "ez", "non", "nein", "n", "f", "", "na", "nan", "#n/a"),
 )
 _FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
@@ -83,6 +84,10 @@ def flags_error(value: object) -> ValueError:
 def _in_cell(cell: str) -> Any:
     if cell.startswith("<") and _BRACKETED.fullmatch(cell):
         return [_URI.sub(r"\1", one) for one in re.findall("<[^>]+>", cell)]
+    if _FLAG_ROW.fullmatch(cell):
+        raise flags_error(cell)
+    if cell in ("()", "set()", "character(0)"):
+        return []
     if not (found := _LIST.fullmatch(cell)):
         return cell
     # Only objects are parsed whole. Python would join numpy's ['a' 'b'], and make 7.10 into 7.1.
@@ -130,12 +135,13 @@ def _in_object(value: Mapping[Any, Any], names: LabelNames) -> list[Any]:
         for keys in (_NAMES, _CODES)
     )
     if name or code:
-        return [names.of(code, name)] if to_flag(value.get("value", 1)) is not False else []
+        score = value.get("score", value.get("value"))
+        return [] if isinstance(score, float | bool) and score < 0.5 else [names.of(code, name)]
     if isinstance(value.get("choices"), list | tuple):
         return list(value["choices"])
     if isinstance(value.get("taxonomy"), list):
         return ["/".join(map(str, path)) for path in value["taxonomy"]]
-    if all(
+    if "id" not in value and all(
         flag is None or (isinstance(flag, Real) and 0 <= float(flag) <= 1)
         for flag in value.values()
     ):

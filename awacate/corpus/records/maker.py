@@ -1,6 +1,7 @@
 """Turns records into documents, for every format. It works a column at a time, for speed."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, compress, repeat, zip_longest
 from typing import Any, TypeVar
@@ -44,7 +45,7 @@ class DocumentMaker:
         self.roles = Roles(options, finds_flags=checks_labels)
         self._name = name
         self._options = options
-        self._to_labels = partial(to_labels, separator=options.label_separator, names=label_names)
+        self._label_names = label_names
         self._needs_labels = needs_labels
         self._checks_labels = checks_labels
         self._noticed: set[str] = set()
@@ -111,7 +112,7 @@ class DocumentMaker:
 
     def _notice_longer_field(self, texts: Column) -> None:
         """The body may be in a field whose name does not tell."""
-        if len(self.roles.found) < 2 or self.roles.export or "longer" in self._noticed:
+        if len(self.roles.found) < 2 or "longer" in self._noticed:
             return
         self._noticed.add("longer")
         sample, read = (
@@ -147,22 +148,21 @@ class DocumentMaker:
         labellers: Column = list(map(returned.to_labeller, marks))
         if not returned.is_returned(self.roles.found):
             return self._labels(), labellers
-        # The field that was named may be another corpus's, and so be absent here.
-        answers = {returned.ANSWER, fields.simplified(returned.MODELS_ANSWER)}
-        others = [name for name in self.roles.found if fields.simplified(name) not in answers]
-        own = [name for name in self.roles.fields_if_any("label") if name in others]
-        own += fields.usual_fields("label", others, ReadOptions())
-        convert = partial(
-            returned.returned_labels,
-            names=named,
-            own_field=next(iter(own), None),
-            separator=self._options.label_separator,
-        )
-        pairs = [pair or (None, None) for pair in self._converted("label", self._records, convert)]
+        own: Column = ()
+        if returned.ANSWER not in map(fields.simplified, self._options.label_field):
+            # The field that was named may be another corpus's, and so be absent here.
+            with suppress(NoLabelsError, FieldError):
+                own = self._labels(";")
+        rows = list(zip_longest(self._records, own))
+        convert = partial(returned.returned_labels, names=named)
+        found_in = self._converted("label", rows, lambda row: convert(*row))
+        pairs = [pair or (None, None) for pair in found_in]
         labels, found = zip(*pairs, strict=True)
         return labels, [a or b for a, b in zip_longest(found, labellers)]
 
-    def _labels(self) -> Column:
+    def _labels(self, separator: str | None = None) -> Column:
+        separator = self._options.label_separator or separator
+        self._to_labels = partial(to_labels, separator=separator, names=self._label_names)
         try:
             if len(self._options.label_field) > 1 or self.roles.flag_fields:
                 return self._labels_of_several_fields()
@@ -173,7 +173,8 @@ class DocumentMaker:
             return ()
         if self._needs_labels and not column:
             raise NoLabelsError(f"{self._name}: {fields.missing('label', self.roles.listed)}")
-        return self._labels_in(self._answers(column) if column and self.roles.export else column)
+        is_export = self.roles.export and self.roles.fields("label") != ["answer"]
+        return self._labels_in(self._answers(column) if column and is_export else column)
 
     def _labels_in(self, column: Column) -> Column:
         if _types(column) <= {str, int, type(None)}:

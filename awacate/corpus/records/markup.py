@@ -18,12 +18,14 @@ PARAGRAPHS = {"p", "para", "paragraph", "parrafo", "div", "li", "s", "seg", "lin
 _BLOCKS = PARAGRAPHS | {
     *("h1", "h2", "h3", "h4", "h5", "h6", "hl1", "hl2", "br", "hr", "lb", "td", "th", "tr"),
     *("table", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "title", "head", "img", "option"),
+    *("footnote", "note", "fn", "item", "caption"),
 }
 _PLAIN = "text", "text/plain"
 _SEAM = "\0"
-"""Stands where an unknown element begins or ends inside a line."""
+"""Stands where an unknown element ends inside a line."""
 _SEAM_IN_A_WORD = re.compile(r"(?<=[\w.!?:])\0+(?=(\w))")
-_ESCAPED_HTML = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|img)\b[^<>]*>", re.IGNORECASE)
+_END_TAG = re.compile(r"</[a-zA-Z]\w*>")
+_LONE_TAG = re.compile(r"<(?:br|p|img|hr|li)\b[^<>]*>|<!--", re.IGNORECASE)
 _SWALLOWING = re.compile(rf"<(/?)({'|'.join(_NOT_TEXT)})\b", re.IGNORECASE)
 
 
@@ -37,7 +39,7 @@ def text_of(element: Element, without: Container[Element] = ()) -> str:
     if ("<" in text or "&" in text) and element.get(
         "type", element.get("contenttype")
     ) not in _PLAIN:
-        if "<" in text and _ESCAPED_HTML.search(text) and _closes_its_scripts(text):
+        if "<" in text and _is_html(text):
             return text_of_html(text)
         text = html.unescape(text) if ";" in text else text
     return text.strip()
@@ -52,9 +54,11 @@ def has_own_text(element: Element) -> bool:
     return any(text and not text.isspace() for text in [element.text, *(c.tail for c in element)])
 
 
-def _closes_its_scripts(text: str) -> bool:
-    """A text that only speaks of `<script>` would lose all that follows."""
-    return sum(-1 if closes else 1 for closes, _ in _SWALLOWING.findall(text)) <= 0
+def _is_html(text: str) -> bool:
+    """A text that only speaks of `<script>`, or says that a<b, would lose what follows."""
+    if sum(-1 if closes else 1 for closes, _ in _SWALLOWING.findall(text)) > 0:
+        return False
+    return bool(_END_TAG.search(text)) or len(_LONE_TAG.findall(text)) == text.count("<")
 
 
 def parse_html(utf8: bytes) -> Element:
@@ -71,7 +75,10 @@ def _blocks(element: Element, without: Container[Element] = ()) -> str:
         name = node.tag.rpartition("}")[2].lower()
         if name not in _INLINE:
             is_block = name in _BLOCKS or node is element or node in without
-            parts.append("\n" if is_block or not _is_among_words(node) else _SEAM)
+            if is_block or not _is_among_words(node):
+                parts.append("\n")
+            else:
+                parts.append(_SEAM if event == "end" else "\n" * text_before(node)[-1:].isalnum())
         if event == "end":
             parts.append(node.tail if node is not element else "")
         elif name in _NOT_TEXT or node in without:
@@ -85,5 +92,8 @@ def _blocks(element: Element, without: Container[Element] = ()) -> str:
 
 
 def _is_among_words(node: Element) -> bool:
-    before = node.getparent().text if (other := node.getprevious()) is None else other.tail
-    return bool(f"{before or ''}{node.tail or ''}".strip())
+    return bool(f"{text_before(node)}{node.tail or ''}".strip())
+
+
+def text_before(node: Element) -> str:
+    return (node.getparent().text if (other := node.getprevious()) is None else other.tail) or ""

@@ -36,16 +36,16 @@ def label_cell(labels: Sequence[str]) -> str:
 
 
 def returned_labels(
-    record: dict[str, Any], names: dict[str, str], own_field: str | None, separator: str | None
+    record: dict[str, Any], own: Labels, names: dict[str, str]
 ) -> tuple[Labels, str | None]:
     """A row's labels and who gave them. `names` are its columns, by their simplified names.
 
-    `own_field` has the labels that it came with. Each time that the sheet was classified again,
+    `own` are the labels that it came with. Each time that the sheet was classified again,
     the earlier answers got another `input_` before their names.
     """
     prefixes = _prefixes(tuple(names))
-    own_field = own_field or names.get(_PREFIX * len(prefixes) + ANSWER, "")
-    labels, who = _cell_labels(record.get(own_field), separator) or None, None
+    renamed = record.get(names.get(_PREFIX * len(prefixes) + ANSWER, ""))
+    labels, who = own or _cell_labels(renamed) or None, None
     for prefix in reversed(prefixes):
         answer = names[prefix + ANSWER]
         now = _cell_labels(record.get(answer))
@@ -62,9 +62,9 @@ def _prefixes(names: tuple[str, ...]) -> list[str]:
     return list(takewhile(partial(is_returned, names), (_PREFIX * n for n in count())))
 
 
-def _cell_labels(cell: Any, separator: str | None = None) -> tuple[str, ...]:
+def _cell_labels(cell: Any) -> tuple[str, ...]:
     if not isinstance(cell, str) or cell.startswith("["):
         return to_labels(cell) or ()
     # An apostrophe was put before anything that a spreadsheet would take for a formula.
     is_defused = cell.startswith(("'=", "'+", "'-", "'@"))
-    return to_labels(cell[is_defused:], separator or ";") or ()
+    return to_labels(cell[is_defused:], ";") or ()

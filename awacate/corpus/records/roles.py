@@ -13,6 +13,7 @@ from .exports import Export, export_of
 from .fields import FieldError
 from .labels import to_flag
 from .paths import getter, paths_in
+from .returned import is_returned
 
 Records = Sequence[dict[str, Any]]
 _SAMPLE = 30
@@ -53,7 +54,9 @@ class Roles:
         if names := self._options.named_fields.get(role):
             return [self._named(role, name) for name in names]
         paths = self.export.fields.get(role, ()) if self.export else ()
-        own = [path for path in paths if re.split(r"[.[]", path)[0] in self.found]
+        own = [path for path in paths if _first_step(path) in self.found]
+        if role == "label" and not set(self._usual(role)) <= {*map(_first_step, paths)}:
+            own = []  # A field that is called a label says more than a format's habits do.
         return own or self._usual(role) or self._nested(role) or self._leftover(role)
 
     def fields_if_any(self, role: str) -> list[str]:
@@ -115,7 +118,16 @@ class Roles:
 
     def _usual(self, role: str) -> list[str]:
         own = self.export.bookkeeping if self.export else ()
-        return [n for n in fields.usual_fields(role, self.found, self._options) if n not in own]
+        found = [name for name in self.found if role != "label" or name not in self._answers]
+        if role == "label" and own:  # Label Studio's short form mixes its answers with the data.
+            return fields.ranked(role, found, self._options)
+        return [n for n in fields.usual_fields(role, found, self._options) if n not in own]
+
+    @property
+    def _answers(self) -> list[str]:
+        """In a sheet that `classify` wrote, the columns that it added."""
+        added = ("labels", "review") if is_returned(self.found) else ()
+        return [name for name in self.found if fields.simplified(name) in added]
 
     def _nested(self, role: str) -> list[str]:
         """With no text at the top, the record proper may be one level down, as in `data.text`."""
@@ -140,13 +152,15 @@ class Roles:
             if not fields.usual_role(name.removeprefix("data."))
             and name not in {*self.export.bookkeeping, *named}
         ]
-        return left if len(left) == 1 and not (role == "text" and self._usual("title")) else []
+        return left if len(left) == 1 and not (left == ["data"] and self._usual("title")) else []
 
     def _find_flags(self, records: Records) -> None:
         named = self.fields_if_any("label")
         if len(self._options.label_field) < 2 and (named or self._options.label_field):
             return
-        for name in named or [name for name in self.found if not fields.usual_role(name)]:
+        taken = [*self.fields_if_any("text"), *self._answers]
+        free = [n for n in self.found if n not in taken and fields.usual_role(n) in (None, "text")]
+        for name in named or free:
             if name not in self._not_flags:
                 values = self.values(name, records)
                 try:
@@ -157,3 +171,7 @@ class Roles:
                 if None in seen:
                     self._not_flags.add(name)
                     del self.flags[name]
+
+
+def _first_step(path: str) -> str:
+    return re.split(r"[.[]", path)[0]

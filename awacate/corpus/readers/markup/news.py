@@ -138,8 +138,8 @@ FORMATS = (
             "date": ("*:published", "*:updated"),
         },
         labels=("*:category",),
-        label_name="@label",
-        label_code="@term",
+        label_name="concat(@label, @term[not(../@label != '')])",
+        label_code="normalize-space(concat(@scheme[../@term], ' ', @term))",
     ),
     Format(
         "pubmed",
@@ -172,6 +172,6 @@ def xpath(path: str) -> Any:
 def _text(element: Element, path: str, *, whole: bool = False) -> str:
     found = [element] if path == "." else xpath(path)(element)
     if isinstance(found, str):
-        return found.strip("-")  # A date that is put together from parts may have none.
+        return "" if found == "--" else found  # A date may lack all its parts.
     texts = filter(None, (one.strip() if isinstance(one, str) else text_of(one) for one in found))
     return "\n".join(texts) if whole else next(texts, "")

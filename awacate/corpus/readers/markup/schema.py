@@ -4,11 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from awacate.corpus.records.fields import rank, simplified, usual_role
-from awacate.corpus.records.markup import PARAGRAPHS, Element, has_own_text, local_name, text_of
+from awacate.corpus.records.fields import VAGUE, rank, simplified, usual_role
+from awacate.corpus.records.markup import (
+    PARAGRAPHS,
+    Element,
+    has_own_text,
+    local_name,
+    text_before,
+    text_of,
+)
 
 _METADATA = {"label", "id", "date", "language", "group"}
 _HEADS = {"head", "header", "meta", "metadata", "info", "main", "cabecera", "datos"}
+_ASIDES = _HEADS - {"main"} | {"comments", "author", "authors", "related", "references", "footer"}
 _NAMES = ("name", "nombre", "label", "term", "title", "value")
 _BODIES = frozenset(["text", "body", "content", "texto", "cuerpo", "contenido", "articlebody"])
 
@@ -60,7 +68,9 @@ def fields_of(record: Element) -> dict[str, Any]:
     """Its attributes and children by name, and the usual fields that lie one level deeper."""
     fields: dict[str, Any] = {name.rpartition("}")[2]: value for name, value in record.items()}
     is_mixed, apart, groups = has_own_text(record), set(), []
-    has_body = any(usual_role(n) == "text" and rank(n) < 2 for n in map(local_name, record))
+    has_body = any(
+        usual_role(n) == "text" and rank(n) <= VAGUE + 1 for n in map(local_name, record)
+    )
     for child in record:
         name = local_name(child)
         role = usual_role(name)
@@ -113,8 +123,7 @@ def _own_fields(group: Element) -> list[tuple[str, Any]]:
 
 def _is_a_phrase(element: Element) -> bool:
     """Whether it is part of a line of its parent's text, as a tagged name is."""
-    other = element.getprevious()
-    before = (element.getparent().text if other is None else other.tail) or ""
+    before = text_before(element)
     return bool(
         before.rpartition("\n")[2].strip() or (element.tail or "").partition("\n")[0].strip()
     )
@@ -122,7 +131,7 @@ def _is_a_phrase(element: Element) -> bool:
 
 def _has_paragraphs(element: Element) -> bool:
     """`<section>` may be a part of the text, or name the label."""
-    return local_name(element).lower() not in _HEADS - {"main"} and any(
+    return local_name(element).lower() not in _ASIDES and any(
         local_name(inner).lower() in ("p", "para", "paragraph", "parrafo")
         for inner in element.iterdescendants()
     )
