@@ -12,13 +12,13 @@ import attrs
 
 from awacate.errors import ConfigError
 
+from .cgroups import memory_limits
 from .threads import limiting_threads
 
 MB = 1_000_000
 _FLOOR, _FOR_A_THREAD = 350 * MB, 100 * MB
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _SIZE = re.compile(r"(\d+(?:[.,]\d+)?)\s*([kmgt])(i?)b?", re.IGNORECASE)
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @attrs.frozen
@@ -129,8 +129,4 @@ def peak_bytes() -> int:
 def _available_bytes() -> int:
     import psutil
 
-    limits = [psutil.virtual_memory().available + resident_bytes()]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):  # It is absent, or says "max".
-            limits.append(int(Path(path).read_text()))
-    return int(min(limits))
+    return int(min([psutil.virtual_memory().available + resident_bytes(), *memory_limits()]))

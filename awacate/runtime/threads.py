@@ -4,12 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from pathlib import Path
 from threading import Event
 from typing import TypeVar
+
+from .cgroups import cpu_limits
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,10 +28,7 @@ def jobs() -> int:
 @cache
 def _usable_cpus() -> int:
     cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # A container's quota, unless that is "max".
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cpus = min(cpus, -(-quota // period))
-    return cpus
+    return min([cpus, *cpu_limits()])
 
 
 def stop_if_abandoned() -> None:

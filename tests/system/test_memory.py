@@ -56,12 +56,6 @@ def test_sizes():
         awacate.CategorisationSystem(memory=600)
 
 
-def test_a_containers_limit_is_the_default_budget(tmp_path, monkeypatch):
-    (tmp_path / "limit").write_text("123000000\n")
-    monkeypatch.setattr(memory, "_CONTAINER_LIMITS", [tmp_path / "absent", tmp_path / "limit"])
-    assert memory.budget().ceiling == 123e6
-
-
 def test_a_budget_that_is_too_small_is_refused_with_one_that_works(run, news_file, model_file):
     refusal = run("train", news_file, "-o", "model", "--set", "memory=100MB", code=2).stderr
     run("train", news_file, "-o", "model", "--memory", re.search(r"about (\d+MB)", refusal)[1])
