@@ -1,6 +1,7 @@
 """The `awacate` command: its subcommands, and how every run starts and ends."""
 
 import gc
+import glob
 import os
 import signal
 import sys
@@ -92,6 +93,22 @@ def cli(context: click.Context) -> None:
     if context.invoked_subcommand in (classify.name, identify.name):
         stop_with_the_reader()
     context.with_resource(reporting())
+
+
+def _expand(context: click.Context, argument: Any, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Windows' shells leave `*.csv` to the program. click's own way would rewrite `--text` too."""
+
+    def matches(name: str) -> list[str]:
+        pattern = os.path.expanduser(name).replace("[", "[[]")  # noqa: PTH111
+        return [] if os.path.lexists(name) else sorted(glob.glob(pattern))  # noqa: PTH207
+
+    return tuple(path for name in names for path in matches(name) or [name])
+
+
+for _command in cli.commands.values():
+    for _parameter in _command.params:
+        if _parameter.nargs == -1:  # Each of these is a list of files.
+            _parameter.callback = _expand
 
 
 def main() -> None:
