@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import type_of_target
@@ -23,27 +24,32 @@ class AwacateClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.config = config
         self.settings = settings
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        own = self.settings if deep and isinstance(self.settings, dict) else {}
+        settings = {key.replace(".", "__"): value for key, value in own.items()}
+        return settings | {"config": self.config, "settings": self.settings}
+
     def set_params(self, **params: Any) -> Self:
         self.config = params.pop("config", self.config)
         self.settings = params.pop("settings", self.settings)
-        if params:
-            changes = {key.replace("__", "."): value for key, value in params.items()}
-            self.settings = (self.settings or {}) | changes
+        known = self.get_params()
+        for key, value in params.items():
+            if key not in known or known[key] is not value:  # The caller's dict is left alone.
+                self.settings = (self.settings or {}) | {key.replace("__", "."): value}
         return self
 
     def fit(self, X: Any, y: Any) -> Self:
-        multi_label = type_of_target(y) == "multilabel-indicator"
-        if multi_label:
+        if (kind := type_of_target(y)).startswith("continuous"):
+            raise ValueError(f"Unknown label type: {kind}. A classifier needs classes.")
+        if multi_label := kind == "multilabel-indicator":
             flags = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
             self.classes_ = np.arange(flags.shape[1])
             labels = [[f"#{n}" for n in np.flatnonzero(row)] for row in flags]
         else:
             self.classes_, numbers = np.unique(column_or_1d(y), return_inverse=True)
             labels = [[f"#{n}"] for n in numbers]
-        changes = self.settings or {}, {"labels": "multi" if multi_label else "single"}
-        self.model_ = awacate.CategorisationSystem.from_config(self.config, *changes).train(
-            _texts(X), labels
-        )
+        self.model_ = self._system("multi" if multi_label else "single").train(_texts(X), labels)
+        self._has_probabilities = self.model_.gives_probabilities or self._promises_probabilities()
         return self
 
     def predict(self, X: Any) -> Array:
@@ -60,12 +66,22 @@ class AwacateClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, X: Any) -> Array:
         scores = self._scores(X)
-        is_binary = len(self.classes_) == 2 and not self.model_.multi_label
-        return scores[:, 1] - scores[:, 0] if is_binary else scores
+        if not self.model_.multi_label:
+            return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+        # scikit-learn takes a label to apply above zero.
+        return logit(scores.clip(1e-9, 1 - 1e-9)) if self.model_.gives_probabilities else scores
 
-    @available_if(lambda self: not hasattr(self, "model_") or self.model_.gives_probabilities)  # type: ignore[untyped-decorator]
+    def _offers_probabilities(self) -> bool:
+        """Ensembles ask before `fit`, and call the method after it."""
+        return (
+            self._has_probabilities if hasattr(self, "model_") else self._promises_probabilities()
+        )
+
+    @available_if(_offers_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:
         probabilities = self._scores(X)
+        if not self.model_.gives_probabilities:  # With many labels, the learner's are log-odds.
+            probabilities = expit(probabilities)
         if self.model_.multi_label:
             return probabilities
         probabilities[~probabilities.any(axis=1)] = 1
@@ -76,6 +92,15 @@ class AwacateClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = True
         return tags
+
+    def _system(self, labels: str) -> awacate.CategorisationSystem:
+        changes = self.settings or {}, {"labels": labels}
+        return awacate.CategorisationSystem.from_config(self.config, *changes)
+
+    def _promises_probabilities(self) -> bool:
+        settings = self._system("single").settings
+        meanings = {classifier.meaning(False) for classifier in settings.classifiers}
+        return settings.decision.rescales or meanings <= {"probability", "log-probability"}
 
     def _scores(self, X: Any) -> Array:
         """In the order of `classes_`, and finite."""

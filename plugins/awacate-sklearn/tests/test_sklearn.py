@@ -4,11 +4,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.ensemble import BaggingClassifier
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.ensemble import BaggingClassifier, StackingClassifier
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MultiLabelBinarizer
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import check_get_params_invariance, check_set_params
 
 import awacate
 from awacate.testing import check_learner
@@ -100,3 +102,42 @@ def test_the_estimator_takes_many_labels(multi_news):
         MultiLabelBinarizer().fit_transform(d.labels for d in multi_news),
     )
     assert AwacateClassifier("fast").fit(texts, y).score(texts, y) > 0.9
+
+
+@pytest.mark.parametrize("many", [False, True])
+@pytest.mark.parametrize(
+    ("settings", "method"),
+    [
+        ({}, "decision_function"),
+        ({"learner": "naive-bayes"}, "predict_proba"),
+        ({"decision": "calibrated"}, "predict_proba"),
+    ],
+)
+def test_the_estimator_can_be_stacked(news, settings, method, many):
+    texts, y = [d.text for d in news], np.array([d.labels[0] for d in news])
+    if many:
+        y = np.column_stack([y == "sport", y == "weather", y != "science"])
+    members = [("awacate", AwacateClassifier("fast", settings))]
+    folds = KFold(2, shuffle=True, random_state=0) if many else 2
+    stack = StackingClassifier(members, RidgeClassifier(), cv=folds).fit(texts, y)
+    assert stack.stack_method_ == [method]
+    assert stack.score(texts, y) > 0.9
+    if many:
+        (fitted,) = stack.estimators_
+        assert np.mean((fitted.decision_function(texts) > 0) == y) > 0.95
+        if method == "predict_proba":
+            assert np.mean(abs(fitted.predict_proba(texts) - y) < 0.5) > 0.95
+
+
+def test_a_setting_is_a_parameter_like_any_other():
+    given = {"seed": 3}
+    estimator = AwacateClassifier("fast", given).set_params(learner__c=2)
+    assert clone(estimator).get_params().items() >= {"learner__c": 2, "seed": 3}.items()
+    assert given == {"seed": 3}
+    check_get_params_invariance("AwacateClassifier", estimator)
+    check_set_params("AwacateClassifier", estimator)
+
+
+def test_a_target_for_regression_is_refused():
+    with pytest.raises(ValueError, match="continuous"):
+        AwacateClassifier("fast").fit(["goal", "rain"], [0.5, 1.7])
