@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,9 +23,14 @@ def revision_of(model: str, revision: str) -> tuple[str, str]:
     if folder.is_dir():
         return str(folder.resolve()), _checksum(folder)
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
 
     with _blaming(model):
-        return model, Path(hf_hub_download(model, "config.json", revision=revision)).parent.name
+        try:
+            file = hf_hub_download(model, "config.json", revision=revision)
+        except EntryNotFoundError:  # A static model has no transformer to configure.
+            file = hf_hub_download(model, "modules.json", revision=revision)
+    return model, Path(file).parent.name
 
 
 class Encoder:
@@ -34,7 +40,8 @@ class Encoder:
         self._lock = threading.Lock()
 
     def __call__(self, texts: list[str]) -> Array:
-        length = _CHARACTERS_PER_TOKEN * (self._model.max_seq_length or 512)
+        tokens = self._model.max_seq_length or 512  # Infinite, for a static model.
+        length = min(_CHARACTERS_PER_TOKEN * tokens, sys.maxsize)
         openings = [text[:length].encode(errors="replace").decode() for text in texts]
         with self._lock:
             found = self._model.encode(openings, normalize_embeddings=True, show_progress_bar=False)

@@ -48,6 +48,31 @@ def test_embeddings_keep_to_the_interface(tmp_path):
         processor.prepare(state | {"probe": -state["probe"]})
 
 
+def test_a_static_model_reads_whole_texts(tmp_path, monkeypatch):
+    from huggingface_hub.errors import EntryNotFoundError
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+    from tokenizers import Tokenizer
+    from tokenizers.models import BPE
+
+    letters = Tokenizer(BPE({letter: n for n, letter in enumerate(ascii_lowercase)}, []))
+    static = StaticEmbedding(letters, embedding_dim=8)
+    SentenceTransformer(modules=[static]).save(str(tmp_path), create_model_card=False)
+    processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
+    check_processor(processor)
+    encode = processor.prepare(processor.fit([]))["encoder"]
+    short, long = encode(["ab", "a" * 9000 + "b" * 9000])
+    assert long == pytest.approx(short, abs=1e-3)
+
+    def download(model, name, revision):
+        if not (tmp_path / name).exists():
+            raise EntryNotFoundError(name)
+        return f"snapshots/f00/{name}"
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert revision_of("on/the-hub", "main") == ("on/the-hub", "f00")
+
+
 def test_a_language_with_no_training_documents_is_served(news, tmp_path):
     spanish = [document for document in news if document.language == "es"]
     awacate.CategorisationSystem.from_config("accurate").train(spanish).save(tmp_path / "model")
