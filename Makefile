@@ -1,13 +1,24 @@
 # Each target makes its own virtual environment. Only Python 3.11 or later and make are needed.
 PYTHON ?= python3
+PLUGINS = --editable plugins/awacate-sklearn --editable plugins/awacate-lexical \
+	--editable plugins/awacate-dask
+USER_EXTRAS = $(shell $(PYTHON) -c 'import tomllib; \
+	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
+	print(",".join(extras.keys() - {"test", "lint", "peers"}))')
+LOWEST_TESTS ?= tests/corpus tests/cli plugins/awacate-lexical plugins/awacate-sklearn
 
-.PHONY: demo test lint embeddings docs benchmark clean
+.PHONY: demo test test-lowest lint embeddings docs benchmark clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/awacate demo
 
 test: .venv/ready
 	.venv/bin/pytest -n auto --dist loadgroup
+
+# With kernels of its own, as two versions of numba would overwrite each other's.
+test-lowest: .venv-lowest/ready
+	NUMBA_CACHE_DIR="$(CURDIR)/.venv-lowest/kernels" \
+		.venv-lowest/bin/pytest -n auto --dist loadgroup $(LOWEST_TESTS)
 
 lint: .venv/ready
 	.venv/bin/ruff check .
@@ -27,7 +38,7 @@ benchmark: .venv/ready
 	.venv/bin/python tests/benchmarks/run.py
 
 clean:
-	rm -rf .venv .venv-demo build dist
+	rm -rf .venv .venv-demo .venv-lowest build dist
 
 .venv-demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
@@ -36,7 +47,18 @@ clean:
 
 .venv/ready: pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable ".[test,lint]" \
-		--editable plugins/awacate-sklearn --editable plugins/awacate-lexical \
-		--editable plugins/awacate-dask
+	.venv/bin/pip install --quiet --editable ".[test,lint]" $(PLUGINS)
+	touch $@
+
+# The lowest versions allowed of all that a user installs, then the newest test tools that fit them.
+# schemathesis is left out: the release that fits would hold pytest back.
+.venv-lowest/ready: UV = .venv-lowest/bin/python -m uv pip
+.venv-lowest/ready: pyproject.toml $(wildcard plugins/*/pyproject.toml)
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
+	$(UV) install --quiet --resolution lowest-direct --only-binary :all: \
+		--editable ".[$(USER_EXTRAS)]" $(PLUGINS)
+	$(UV) freeze --quiet --exclude-editable > .venv-lowest/floors.txt
+	echo schemathesis | $(UV) install --quiet --constraints .venv-lowest/floors.txt --excludes - \
+		--editable ".[test]"
 	touch $@
