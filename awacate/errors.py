@@ -12,8 +12,7 @@ class AwacateError(Exception):
     """A mistake in what Awacate was given. The command line prints it and exits 2."""
 
     def __init__(self, message: object = "") -> None:
-        # A database's URL may have been given anywhere, such as in the place of a model.
-        super().__init__(_PASSWORD.sub(r"\1\2***", str(message)))
+        super().__init__(without_passwords(str(message)))
 
 
 class ConfigError(AwacateError, ValueError):
@@ -50,6 +49,11 @@ def needing(extra: str, what: str, kind: type[AwacateError] = AwacateError) -> I
             f"{what} needs {error.name or 'more'}. Install Awacate with the extra `{extra}`: in "
             f'its folder, run `pip install ".[{extra}]"`.'
         ) from None
+
+
+def without_passwords(message: str) -> str:
+    """A database's URL may have been given anywhere, such as in the place of a model."""
+    return _PASSWORD.sub(r"\1\2***", message)
 
 
 def suggest(wrong: object, choices: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from awacate.errors import AwacateError
+from awacate.errors import AwacateError, without_passwords
 
 from .classify import classify, identify
 from .compare import compare
@@ -134,6 +134,7 @@ def _run() -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
+        error.message = without_passwords(error.message)
         error.show()
         return 2
     except (KeyboardInterrupt, click.Abort):

@@ -135,6 +135,8 @@ def test_postgresqls_own_types_and_the_password(database, run, model_file, tmp_p
         run("evaluate", "model", location, "--report", "report.html", "--json"),
         run("inspect", location, "--json"),
         run("classify", location, "--text", "as the model", code=2),
+        run("serve", "model", location, code=2),
+        run("classify", "model", location, "--into", location, code=2),
         run("inspect", location.replace("://", ":/"), code=2),
     ]
     written = [done.stdout + done.stderr for done in said] + [
