@@ -2,6 +2,7 @@
 
 import gc
 import glob
+import io
 import os
 import signal
 import sys
@@ -134,8 +135,8 @@ def _run() -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.message = without_passwords(error.message)
-        error.show()
+        error.show(said := io.StringIO())
+        click.echo(without_passwords(said.getvalue()), err=True, nl=False)
         return 2
     except (KeyboardInterrupt, click.Abort):
         return 128 + signal.SIGINT
