@@ -35,19 +35,20 @@ class Unflagged(zipfile.ZipInfo):
     """Its name is written as older programs do: in bytes, with no word of their encoding."""
 
     def __init__(self, name, encoding, extra=b""):
-        super().__init__(name)
-        self.stored, self.extra = name.encode(encoding), extra
-
-    __slots__ = ("stored",)
-
-    def _encodeFilenameFlags(self):
-        return self.stored, self.flag_bits
+        self.stored = name.encode(encoding)
+        super().__init__(
+            f"{zlib.crc32(self.stored):08x}".ljust(len(self.stored), "x")[: len(self.stored)]
+        )
+        self.extra = extra
 
 
 def zip_of(path, *entries):
     with zipfile.ZipFile(path, "w") as archive:
         for info, content in entries:
             archive.writestr(info, content)
+    for info, _ in entries:
+        if isinstance(info, Unflagged):  # zipfile would not write it, so it has had a stand-in.
+            path.write_bytes(path.read_bytes().replace(info.filename.encode(), info.stored))
     return path
 
 

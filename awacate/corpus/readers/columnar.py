@@ -88,7 +88,7 @@ def _bytes(column: Any) -> int:
     if "string" not in str(getattr(column.type, "value_type", "")) or not hasattr(
         column, "indices"
     ):
-        return int(column.nbytes)
+        return int(column.get_total_buffer_size())
     from pyarrow import compute
 
     lengths = compute.binary_length(column.dictionary.cast("large_string"))
