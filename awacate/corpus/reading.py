@@ -10,6 +10,7 @@ from functools import cache
 from itertools import count
 from operator import itemgetter, length_hint
 from os import PathLike
+from time import monotonic
 from typing import Any
 
 import attrs
@@ -37,6 +38,8 @@ from .stored import StoredDocument
 
 _STORED_AT_ONCE = 1000
 _SAMPLED = 64
+_SECONDS_OF_GARBAGE = 0.05
+"""The collector is paused, but a reader may leave reference cycles, as python-docx does."""
 _UNPACKED_SIZE = 12
 """How many times its own size a packed file may take as Python objects."""
 _Placed = tuple[Record | Document, int | None]
@@ -240,9 +243,13 @@ def _sources(locations: Sequence[Location], options: ReadOptions, labelled: bool
 def _records(source: Source) -> Iterator[_Placed]:
     reader = reader_for(source)
     source.format = str(reader.component_name)
+    due = monotonic() + _SECONDS_OF_GARBAGE
     try:
         for record in reader.records(source):
             yield record, source.line
+            if monotonic() > due:
+                gc.collect(0)
+                due = monotonic() + _SECONDS_OF_GARBAGE
     except AwacateError:
         raise
     except ValueError as error:
@@ -278,7 +285,7 @@ def _merged(documents: list[Document], key_of: Getter) -> list[Document]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Reading makes no reference cycles, and the garbage collector would double its time."""
+    """Its passes over all that has been read would double the time of reading."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,12 +1,14 @@
 """PDF and Word files."""
 
 import io
+import weakref
 import zipfile
 import zlib
 
 import docx
 import pypdf
 import pytest
+from docx.opc.package import OpcPackage
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from reportlab.pdfgen.canvas import Canvas
@@ -118,3 +120,18 @@ def test_the_page_takes_them_and_names_a_guessed_encoding(model_file):
 
 def test_the_command_ends_quietly(run, model_file, write):
     assert run("classify", model_file, write("a.pdf", pdf("el gol"))).stderr == ""
+
+
+def test_what_a_reader_leaves_in_cycles_is_freed_while_it_reads(write, monkeypatch):
+    monkeypatch.setattr("awacate.corpus.reading._SECONDS_OF_GARBAGE", -1)
+    opened, alive, open_package = weakref.WeakSet(), [], OpcPackage.open
+
+    def counting(file):
+        alive.append(len(opened))
+        opened.add(package := open_package(file))
+        return package
+
+    paths = [write(f"all/{number}.docx", word("x")) for number in range(5)]
+    monkeypatch.setattr(OpcPackage, "open", counting)
+    read_corpus(paths[0].parent, labelled=False)
+    assert alive == [0] * 5
