@@ -23,7 +23,18 @@ import openpyxl
 import pyarrow
 import pypdfium2
 import python_calamine
-from harness import SHARED, WORK, print_header, print_machine, print_row, read, task_folder
+from harness import (
+    AWACATE,
+    SHARED,
+    WORK,
+    Tool,
+    measure,
+    print_header,
+    print_machine,
+    print_row,
+    read,
+    task_folder,
+)
 from lxml import etree
 from pyarrow import parquet
 from reportlab.pdfgen.canvas import Canvas
@@ -31,6 +42,7 @@ from reportlab.pdfgen.canvas import Canvas
 from awacate.corpus import stream_documents
 
 csv.field_size_limit(2**31 - 1)
+CEILING = "400MB"
 PRINTABLE = dict.fromkeys(set(range(32)) - {10})
 
 
@@ -213,7 +225,8 @@ def best_time(work, path):
 def main():
     warnings.simplefilter("ignore", DeprecationWarning)
     print_machine()
-    print_header("Texts", "File", "Parser s", "Awacate s", "Ratio")
+    print_header("Texts", "File", "Parser s", "Awacate s", "Ratio", f"Peak MB at {CEILING}")
+    (tool := Tool("fast", "sib-es-eu")).train()
     logging.getLogger("awacate").setLevel(logging.ERROR)
     for kind, task, copies, writers, parsers in (
         ("articles", "masakha10", 3, (write_all, write_exports), PARSERS),
@@ -226,7 +239,8 @@ def main():
         for name in [name for name in parsers if name in (sys.argv[1:] or parsers)]:
             bare = best_time(parsers[name], folder / name)
             ours = best_time(lambda path: sum(map(len, stream_documents([path]))), folder / name)
-            print_row(kind, name, bare, ours, f"{ours / bare:.1f}")
+            cost = measure([*AWACATE, "classify", tool.model, folder / name, "--memory", CEILING])
+            print_row(kind, name, bare, ours, f"{ours / bare:.1f}", round(cost.megabytes))
 
 
 if __name__ == "__main__":

@@ -71,3 +71,13 @@ def test_a_missing_extra_gives_its_command(write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(CorpusError, match=r'pip install "\.\[parquet\]"'):
         read_corpus(write("a.parquet", "PAR1"))
+
+
+def test_a_compressed_batch_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
+    path, table = tmp_path / "a.arrow", pa.table({"text": ["a " * 500_000] * 70})
+    options = pa.ipc.IpcWriteOptions(compression="zstd")
+    with pa.ipc.new_file(path, table.schema, options=options) as file:
+        file.write_table(table)
+    monkeypatch.delattr(pa.ipc, "open_file")
+    with pytest.raises(CorpusError, match="200 times its size"):
+        read_corpus(path, labelled=False)

@@ -92,3 +92,11 @@ def test_the_reports_stand_alone_and_keep_text_as_text(page, run, news, tmp_path
         expect(page.get_by_role("rowheader", name=f"sport{MARKUP}")).to_be_visible()
     assert page.locator(".mistake mark.for").count() > 0
     assert len(requests) == 2
+
+
+def test_a_file_can_be_read_again_in_another_encoding(page, service):
+    page.goto(str(service.base_url))
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": "Mañana llueve".encode("cp850")}
+    page.locator("#file").set_input_files(file)
+    page.get_by_label("Read as").select_option("cp850")
+    expect(page.locator("#text")).to_have_value("Mañana llueve")

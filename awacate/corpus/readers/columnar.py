@@ -3,6 +3,7 @@
 import json
 from abc import abstractmethod
 from collections.abc import Iterator
+from itertools import repeat
 from typing import IO, Any
 
 import attrs
@@ -18,6 +19,7 @@ _MOST_BYTES = 1 << 28
 """That the rows in hand could take, if each repeated a column's whole dictionary."""
 _BYTES_OF_A_ROW = 100
 """As an object, even if it is empty."""
+_LOOKED_AT, _FRAME_STARTS = 1 << 22, (0x184D2204, 0xFD2FB528)
 
 
 @attrs.frozen
@@ -71,7 +73,9 @@ class Arrow(_Columnar, name="arrow"):
     def _batches(self, file: IO[bytes], source: Source) -> Iterator[Any]:
         from pyarrow import ipc
 
-        is_file = file.read(6) == b"ARROW1"
+        start = file.read(_LOOKED_AT)
+        check_expansion(source.name, source.size(), _declared_bytes(start))
+        is_file = start.startswith(b"ARROW1")
         file.seek(0)
         if is_file:
             opened = ipc.open_file(file)
@@ -81,6 +85,19 @@ class Arrow(_Columnar, name="arrow"):
 
     def recognises(self, source: Source) -> bool:
         return source.start.startswith((b"ARROW1\0\0", b"\xff\xff\xff\xff"))
+
+
+def _declared_bytes(data: bytes) -> int:
+    """What Arrow's compressed buffers unpack to, which pyarrow tells only by unpacking them.
+
+    Each is that length in eight bytes, and then a frame of LZ4 or Zstandard.
+    """
+    import numpy as np
+
+    words = np.frombuffer(data, "<u4", len(data) // 8 * 2)
+    frames = np.flatnonzero(np.isin(words[2::2], _FRAME_STARTS))
+    lengths = words.view("<u8")[frames]
+    return int(lengths[lengths < 1 << 40].sum())
 
 
 def _bytes(column: Any) -> int:
@@ -110,7 +127,7 @@ def _records(batch: Any) -> Iterator[Record]:
         if classes := _class_names(features.get(name)):
             values = [_named(value, classes) for value in values]
         columns[name] = values
-    return (dict(zip(columns, row)) for row in zip(*columns.values()))  # noqa: B905
+    return map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True)))
 
 
 def _class_names(feature: Any) -> list[str] | None:

@@ -142,8 +142,8 @@ def _judged_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
 
     start = layout.start + 1
     for line in iter(take, None):
-        row = None
-        if line.startswith(quote) or opening in line:
+        row, cells = None, line.split(separator)
+        if quote in [cell[:1] for cell in cells]:
             again.appendleft(taken.pop())
             with suppress(csv.Error):
                 rest = iter(take, None)
@@ -160,7 +160,8 @@ def _judged_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterat
         if row is None:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            row = [] if line == "\n" else line.removesuffix("\n").split(separator)
+            cells[-1] = cells[-1].removesuffix("\n")
+            row = [] if line == "\n" else cells
         source.line = start
         yield row
         start += len(taken)
