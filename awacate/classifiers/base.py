@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from awacate.components.component import Component, components_in
 from awacate.learners.base import Meaning
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 
 from .documents import Documents
 from .selection import best_of
@@ -42,8 +42,13 @@ class Classifier(Component, kind="classifier"):
         """A dict of plain data. `y` is boolean, documents by labels, and `names` its columns."""
 
     @abstractmethod
-    def score(self, documents: Documents, state: Any) -> Array:
+    def score(self, documents: Documents, state: Any) -> Array | Shortlist:
         """Documents by labels. Higher is better, and minus infinity means no evidence."""
+
+    @property
+    def gives_shortlist(self) -> bool:
+        """Whether `score` returns only each document's likeliest labels, as a `Shortlist`."""
+        return False
 
     @property
     def known_labels(self) -> Sequence[str]:
@@ -73,16 +78,18 @@ class Classifier(Component, kind="classifier"):
         """The classifiers whose held-out scores `choose` needs. If only one, that is used."""
         return [self]
 
-    def score_candidates(self, documents: Documents, state: Any) -> Sequence[Array]:
+    def score_candidates(self, documents: Documents, state: Any) -> Sequence[Array | Shortlist]:
         """What each of the `candidates` scores, from the state that this one has learnt."""
         return [self.score(documents, state)]
 
-    def choose(self, scores: Array, y: Matrix, multi_label: bool) -> tuple["Classifier", Array]:
+    def choose(
+        self, scores: Sequence[Shortlist], y: Matrix, multi_label: bool
+    ) -> tuple["Classifier", Shortlist]:
         """The classifier to train in this one's place, and its scores. There may be no documents.
 
-        `scores` is candidates by held-out documents by labels.
+        `scores` has each candidate's, for the held-out documents.
         """
-        best = best_of(list(scores), y, multi_label)
+        best = best_of(scores, y, multi_label)
         return self.candidates(multi_label)[best], scores[best]
 
     # What it can tell of itself.

@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from awacate.corpus import UNDETERMINED, Contents, Document
+from awacate.corpus.taxonomy.taxonomy import Taxonomy
 from awacate.matrices import Array
 from awacate.text import Batch, TokenisedTexts
 from awacate.text.batch import batch_slices
@@ -21,6 +22,7 @@ class _Corpus:
     texts: TokenisedTexts
     languages: Sequence[str]
     multi_label: bool
+    taxonomy: Taxonomy | None
 
     def document(self, row: int, language: str | None = None) -> Document:
         own, language = self.documents[row], language or self.languages[row]
@@ -51,6 +53,7 @@ class Documents(Sequence[Document]):
         languages: Sequence[str] | None = None,
         texts: TokenisedTexts | None = None,
         in_training: bool = False,
+        taxonomy: Taxonomy | None = None,
     ) -> "Documents":
         if type(documents) is Documents:
             return documents
@@ -59,6 +62,7 @@ class Documents(Sequence[Document]):
             texts or TokenisedTexts(Contents(documents)),
             languages or [document.language or UNDETERMINED for document in documents],
             multi_label,
+            taxonomy,
         )
         return cls(corpus, np.arange(len(documents)), [], in_training)
 
@@ -81,6 +85,11 @@ class Documents(Sequence[Document]):
     def multi_label(self) -> bool:
         """Whether a document of this corpus may have several labels, or none."""
         return self._corpus.multi_label
+
+    @property
+    def taxonomy(self) -> Taxonomy | None:
+        """In training, the labels' names and parents, if those were given."""
+        return self._corpus.taxonomy
 
     @property
     def texts(self) -> TokenisedTexts:

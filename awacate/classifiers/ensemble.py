@@ -1,7 +1,7 @@
 """Several classifiers' scores, added."""
 
 from collections.abc import Sequence
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from typing import Any, ClassVar
 
 import attrs
@@ -13,7 +13,7 @@ from awacate.components.options import option
 from awacate.errors import ConfigError
 from awacate.learners.base import Meaning
 from awacate.learners.shares import candidate_shares, centred, check_shares, scales_of, weighted_sum
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 
 from .base import Classifier
 from .documents import Documents
@@ -49,6 +49,10 @@ class Ensemble(Classifier, name="ensemble"):
         return [label for member in self.members for label in member.known_labels]
 
     @property
+    def gives_shortlist(self) -> bool:
+        return all(member.gives_shortlist for member in self.members)
+
+    @property
     def fields_in_use(self) -> set[str]:
         members = compress(self.members, self.shares or repeat(1))
         return {name for member in members for name in member.fields_in_use}
@@ -62,28 +66,33 @@ class Ensemble(Classifier, name="ensemble"):
             "members": [fit(m, documents, y, names, own) if n else None for m, n, own in members]
         }
 
-    def score(self, documents: Documents, state: State) -> Array:
+    def score(self, documents: Documents, state: State) -> Array | Shortlist:
         documents = Documents.of(documents)
-        found = [member and member.score(documents) for member in state["members"]]
-        return self._blend(found, next(filter(None, state["members"])).multi_label)
+        members = list(compress(state["members"], self.shares or repeat(1)))
+        return self._blend([one.score(documents) for one in members], members[0].multi_label).plain
 
     def candidates(self, multi_label: bool) -> Sequence[Classifier]:
         if self.shares and self.scales:
             return [self]
         return [own for member in self.members for own in member.candidates(multi_label)]
 
-    def score_candidates(self, documents: Documents, state: State) -> Sequence[Array]:
+    def score_candidates(self, documents: Documents, state: State) -> Sequence[Array | Shortlist]:
         if self.shares and self.scales:
             return [self.score(documents, state)]
         return [own for member in state["members"] for own in member.score_candidates(documents)]
 
-    def choose(self, scores: Array, y: Matrix, multi_label: bool) -> tuple[Classifier, Array]:
+    def choose(
+        self, scores: Sequence[Shortlist], y: Matrix, multi_label: bool
+    ) -> tuple[Classifier, Shortlist]:
         if self.shares and self.scales:
             return self, scores[0]
-        counts = [len(member.candidates(multi_label)) for member in self.members]
-        pairs = zip(self.members, np.split(scores, np.cumsum(counts)[:-1]), strict=True)
+        left = iter(scores)
+        pairs = [
+            (one, list(islice(left, len(one.candidates(multi_label))))) for one in self.members
+        ]
         members, found = zip(*(one.choose(own, y, multi_label) for one, own in pairs), strict=True)
-        filled = [_filled(own, multi_label) for own in found]
+        aligned = Shortlist.aligned(found)
+        filled = [_filled(own.values, multi_label) for own in aligned]
         # A member that rarely speaks, as rules do, is measured by the scores that it does give.
         spoken = [own[own != 0] for own in filled]
         scales = self.scales or tuple(float(f"{scale:.4g}") for scale in scales_of(spoken))
@@ -94,9 +103,12 @@ class Ensemble(Classifier, name="ensemble"):
         if not self.shares and y.shape[0] < FEWEST_HELD_OUT:
             tried = [(1 / len(members),) * len(members)]
         blends = [weighted_sum(zip(shares, scales, filled, strict=True)) for shares in tried]
-        shares = tried[best_of(blends, y, multi_label)]
+        if aligned[0].labels is not None:
+            is_listed = np.any([own.values > -np.inf for own in aligned], axis=0)
+            blends = [np.where(is_listed, own, -np.inf) for own in blends]
+        shares = tried[best_of(list(map(aligned[0].with_values, blends)), y, multi_label)]
         chosen = attrs.evolve(self, members=members, shares=shares, scales=scales)
-        return chosen, chosen._blend(found, multi_label)
+        return chosen, chosen._blend(list(compress(found, shares)), multi_label)
 
     def nearest_documents(self, document: Documents, state: State) -> list[dict[str, Any]]:
         members = (member.fitted for member in state["members"] if member)
@@ -105,12 +117,15 @@ class Ensemble(Classifier, name="ensemble"):
     def feature_count(self, state: State) -> int:
         return sum(member.feature_count for member in state["members"] if member)
 
-    def _blend(self, scores: Sequence[Array], multi_label: bool) -> Array:
-        equal = [1.0] * len(scores)
-        members = zip(self.shares or equal, self.scales or equal, scores, strict=True)
-        used = [(share, scale, own) for share, scale, own in members if share]
-        total = weighted_sum((a, b, _filled(own, multi_label)) for a, b, own in used)
-        return np.where(np.any([own > -np.inf for _, _, own in used], axis=0), total, -np.inf)
+    def _blend(self, scores: Sequence[Shortlist], multi_label: bool) -> Shortlist:
+        """Of the members that have a share."""
+        equal, scores = [1.0] * len(scores), Shortlist.aligned(scores)
+        shares = self.shares or equal
+        factors = compress(zip(shares, self.scales or repeat(1.0), strict=False), shares)
+        pairs = zip(factors, scores, strict=True)
+        total = weighted_sum((a, b, _filled(own.values, multi_label)) for (a, b), own in pairs)
+        is_scored = np.any([own.values > -np.inf for own in scores], axis=0)
+        return scores[0].with_values(np.where(is_scored, total, -np.inf))
 
 
 def _filled(scores: Array, multi_label: bool) -> Array:

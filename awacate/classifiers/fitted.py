@@ -11,14 +11,15 @@ from awacate.components.state import RECORDS, Fitted, saved_as
 from awacate.corpus import label_key
 from awacate.errors import PluginError
 from awacate.learners.base import Meaning
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 from awacate.matrices.activations import softmax
-from awacate.matrices.checks import checked, require_probabilities
+from awacate.matrices.checks import checked_scores, require_probabilities
 
 from .base import Classifier
 from .documents import Documents
 
 _LEAST_PROBABILITY = 0.01
+_FEW_LABELS = 200
 
 
 @saved_as("classifier")
@@ -56,10 +57,15 @@ class FittedClassifier:
         return "margin" if self.multi_label else self.fitted.component.meaning(False)
 
     @property
+    def width(self) -> int:
+        """About how many scores it gives a document."""
+        return _FEW_LABELS if self.fitted.component.gives_shortlist else len(self.labels)
+
+    @property
     def feature_count(self) -> int:
         return self.fitted.component.feature_count(self.fitted.state)
 
-    def score(self, documents: Documents) -> Array:
+    def score(self, documents: Documents) -> Shortlist:
         """Raw scores, documents by all the labels.
 
         Minus infinity stands for no evidence, or a label not learnt. Probabilities come as their
@@ -67,23 +73,24 @@ class FittedClassifier:
         """
         return self._raw(self.fitted.component.score(documents, self.fitted.state), len(documents))
 
-    def score_candidates(self, documents: Documents) -> list[Array]:
+    def score_candidates(self, documents: Documents) -> list[Shortlist]:
         """`score`, for each of the classifier's `candidates`."""
         found = self.fitted.component.score_candidates(documents, self.fitted.state)
         return [self._raw(scores, len(documents)) for scores in found]
 
-    def user_scores(self, raw: Array) -> Array:
+    def user_scores(self, scores: Shortlist) -> Shortlist:
         """Raw scores as users see them where nothing calibrates them."""
         if (meaning := self.meaning) not in ("probability", "log-probability"):
-            return raw
-        is_log = meaning == "log-probability"
+            return scores
+        raw, is_log = scores.values, meaning == "log-probability"
         found = softmax(raw) if is_log else np.maximum(np.exp(raw) - _LEAST_PROBABILITY, 0)
-        return np.where(raw > -np.inf, found, raw)
+        return scores.with_values(np.where(raw > -np.inf, found, raw))
 
-    def _raw(self, found: Any, documents: int) -> Array:
+    def _raw(self, found: Any, documents: int) -> Shortlist:
         classifier = self.fitted.component
-        scores = checked(classifier, "score", found, (documents, len(self.labels)))
-        scores, meaning = scores.astype(float, copy=False), classifier.meaning(self.multi_label)
+        listed = checked_scores(classifier, "score", found, (documents, len(self.labels)))
+        scores = listed.values.astype(float, copy=False)
+        meaning = classifier.meaning(self.multi_label)
         if meaning == "probability":
             require_probabilities(classifier, "score", scores)
         if meaning == "probability" or (meaning == "log-probability" and self.multi_label):
@@ -92,7 +99,8 @@ class FittedClassifier:
             logs -= np.log(1 - p + _LEAST_PROBABILITY) if self.multi_label else 0
             scores = np.where(scores > -np.inf, logs, scores)
         if len(self.labels) == self.label_count:
-            return scores
-        raw = np.full((documents, self.label_count), -np.inf)
-        raw[:, self.labels] = scores
-        return raw
+            return listed.with_values(scores)
+        raw = Shortlist(scores, self.labels[listed.numbers], self.label_count)
+        # A vocabulary may have far more labels than the documents do.
+        is_few = listed.labels is None and self.label_count <= 2 * len(self.labels) + _FEW_LABELS
+        return Shortlist.of(raw.toarray()) if is_few else raw

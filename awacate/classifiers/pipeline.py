@@ -14,8 +14,8 @@ from awacate.components.state import Fitted, saved_as
 from awacate.decomposers.base import Decomposer
 from awacate.errors import ConfigError
 from awacate.learners.base import Learner, Meaning
-from awacate.matrices import Array, Matrix, dense
-from awacate.matrices.checks import checked
+from awacate.matrices import Array, Matrix, Shortlist, dense
+from awacate.matrices.checks import checked_scores
 from awacate.processors.base import DocumentProcessor
 from awacate.runtime.memory import release
 from awacate.runtime.threads import in_parallel
@@ -85,6 +85,10 @@ class Pipeline(Classifier, name="pipeline"):
     def uses_language(self) -> bool:
         return self.stages.processor.uses_language or bool(self.stages.processors)
 
+    @property
+    def gives_shortlist(self) -> bool:
+        return self.stages.decomposer.gives_shortlist
+
     def meaning(self, multi_label: bool) -> Meaning:
         return self.stages.decomposer.gives(self.stages.learner, multi_label)
 
@@ -103,20 +107,26 @@ class Pipeline(Classifier, name="pipeline"):
         weighting, y = stages.weighting.for_input(stages.learner.takes), y[order]
         features, rows = fit_features(parts, y, selector, weighting, stages.max_terms)
         release()
-        learnt = stages.decomposer.fit(stages.learner, rows, y, documents.multi_label, rng)
+        task = stages.learner, rows, y, documents.multi_label, rng
+        if (taxonomy := documents.taxonomy) and taxonomy.has_hierarchy:
+            learnt = stages.decomposer.fit_hierarchy(*task, taxonomy.paths(names))
+        else:
+            learnt = stages.decomposer.fit(*task)
         ids = [documents[number].id for number in order] if stages.learner.keeps_rows else []
         return PipelineState(
             processors, features, Fitted(stages.decomposer, learnt), len(names), ids
         )
 
-    def score(self, documents: Documents, state: PipelineState) -> Array:
+    def score(self, documents: Documents, state: PipelineState) -> Array | Shortlist:
         return _scores(Documents.of(documents), state, [self.stages.learner])[0]
 
     def candidates(self, multi_label: bool) -> Sequence[Classifier]:
-        variants = self.stages.learner.variants()[: 1 if multi_label else None]
+        variants = self.stages.learner.variants()[
+            : 1 if multi_label or self.gives_shortlist else None
+        ]
         return [attrs.evolve(self, learner=variant) for variant in variants]
 
-    def score_candidates(self, documents: Documents, state: Any) -> Sequence[Array]:
+    def score_candidates(self, documents: Documents, state: Any) -> Sequence[Array | Shortlist]:
         candidates = self.candidates(documents.multi_label)
         if not self.inherits(Pipeline, "score"):
             return [candidate.score(documents, state) for candidate in candidates]
@@ -129,13 +139,11 @@ class Pipeline(Classifier, name="pipeline"):
         batch = document.batch(*state.processors.batch_rows(document)[0])
         blocks, only = state.processors.blocks(batch), np.arange(1)
         row, _ = state.features.transform(BatchPart(count_batch(batch, only, blocks), only, only))
-        decomposer = state.decomposer
-        parts = decomposer.component.contributions(self.stages.learner, row, decomposer.state)
-        if parts is None:
-            return None
-        if self.meaning(document.multi_label) != "margin":
-            parts = parts - parts.mean(axis=1, keepdims=True)
-        return attribute(row, parts[:, labels], batch, blocks, state.features)
+        decomposer, relative = state.decomposer, self.meaning(document.multi_label) != "margin"
+        parts = decomposer.component.contributions_to(
+            labels, self.stages.learner, row, decomposer.state, relative=relative
+        )
+        return None if parts is None else attribute(row, parts, batch, blocks, state.features)
 
     @shortcut("fit")
     def nearest_documents(self, document: Documents, state: PipelineState) -> list[dict[str, Any]]:
@@ -156,20 +164,26 @@ class Pipeline(Classifier, name="pipeline"):
         return documents.once(own, partial(Processors.fit, *own))
 
 
-def _scores(documents: Documents, state: PipelineState, learners: Sequence[Learner]) -> list[Array]:
+def _scores(
+    documents: Documents, state: PipelineState, learners: Sequence[Learner]
+) -> list[Array | Shortlist]:
     """Each learner's scores. They must be able to share the state."""
-    scores = [np.empty((len(documents), state.label_count)) for _ in learners]
     decomposer = state.decomposer.component
 
-    def score(part: BatchPart) -> None:
+    def score(part: BatchPart) -> list[tuple[Array, Shortlist]]:
         X, evidence = state.features.transform(part)
-        for own, learner in zip(scores, learners, strict=True):
-            found = dense(decomposer.score(learner, X, state.decomposer.state))
+        scores = []
+        for learner in learners:
+            found = decomposer.score(learner, X, state.decomposer.state)
+            found = found if isinstance(found, Shortlist) else dense(found)
             if found.shape != (shape := (len(evidence), state.label_count)):
-                checked(decomposer, "score", found, shape)
-            own[part.places] = found
+                checked_scores(decomposer, "score", found, shape)
+            own = Shortlist.of(found)
             if np.count_nonzero(evidence) < len(evidence):
-                own[part.places[~evidence]] = -np.inf
+                own = own.with_values(np.where(evidence[:, None], own.values, -np.inf))
+            scores.append((part.places, own))
+        return scores
 
-    list(in_parallel(score, state.processors.counts(documents)))
-    return scores
+    if not (parts := state.processors.counts(documents)):
+        return [np.empty((0, state.label_count)) for _ in learners]
+    return [Shortlist.joined(own).plain for own in zip(*in_parallel(score, parts), strict=True)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from awacate.decisions.logistic import fit_logistic, fit_temperature
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 from awacate.matrices.activations import sigmoid, softmax
 
 FEWEST_HELD_OUT = 20
@@ -14,18 +14,20 @@ _RIVALS = 10
 """With many labels, only each document's likeliest ones and its true ones are scored."""
 
 
-def best_of(candidates: Sequence[Array], y: Matrix, multi_label: bool) -> int:
+def best_of(scores: Sequence[Shortlist], y: Matrix, multi_label: bool) -> int:
     """The first scores that, once calibrated, predict `y` within a standard error of the best."""
-    if len(candidates) == 1 or y.shape[0] < FEWEST_HELD_OUT:
+    if len(scores) == 1 or y.shape[0] < FEWEST_HELD_OUT:
         return 0
-    truth = y.toarray()
+    scores = Shortlist.aligned(scores)
+    candidates = [own.values for own in scores]
+    truth = scores[0].with_values(np.maximum.reduce(candidates)).among(y)
     if multi_label:
-        mean, rank = sum(candidates), min(_RIVALS, y.shape[1])
+        mean, rank = sum(candidates), min(_RIVALS, truth.shape[1])
         counted = truth | (mean >= np.partition(mean, -rank, axis=1)[:, [-rank]])
         counted &= np.isfinite(mean)
-        found = (_sigmoids(scores, truth, counted) for scores in candidates)
+        found = (_sigmoids(own, truth, counted) for own in candidates)
     else:
-        found = (softmax(fit_temperature(own, y.indices)[0] * own) for own in candidates)
+        found = (softmax(fit_temperature(own, truth)[0] * own) for own in candidates)
     losses = np.array([((probabilities - truth) ** 2).sum(axis=1) for probabilities in found])
     behind = losses - losses[losses.mean(axis=1).argmin()]
     return int((behind.mean(axis=1) <= behind.std(axis=1) / np.sqrt(len(truth)) + 1e-9).argmax())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import format_option, reading_options, resource_options, text_option
+from .options import format_option, names_option, reading_options, resource_options, text_option
 
 if TYPE_CHECKING:
     from awacate import Document
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 )
 @click.option("--exclude", multiple=True, metavar="LABEL", help="Leave this label to a person.")
 @click.option("--explain", is_flag=True, help="Give the words that counted for and against.")
+@names_option
 @resource_options
 @reading_options
 def classify(
@@ -54,6 +55,7 @@ def classify(
     min_recall: tuple[str, ...],
     exclude: tuple[str, ...],
     explain: bool,
+    names_in: str | None,
     **reading: Any,
 ) -> None:
     """File documents under the model's categories.
@@ -78,7 +80,7 @@ def classify(
     with writing(output, "Classifying") as write:
         for chunks in streams:
             for documents, predictions in model.stream(
-                chunks, top=top, policy=policy or None, explain=explain
+                chunks, top=top, policy=policy or None, explain=explain, names_in=names_in
             ):
                 write(documents, [prediction.to_dict() for prediction in predictions])
 

@@ -16,7 +16,7 @@ from awacate.errors import AwacateError
 
 from .options import (
     json_option,
-    label_map_option,
+    label_options,
     reading_options,
     report_option,
     resource_options,
@@ -56,7 +56,7 @@ if TYPE_CHECKING:
 )
 @click.option("--save-best", type=Path, metavar="FILE.toml", help="Write the best configuration.")
 @report_option
-@label_map_option
+@label_options
 @resource_options
 @reading_options
 def compare(
@@ -98,7 +98,7 @@ def compare(
                 point = dict(zip(grid, values, strict=True))
                 awacate.CategorisationSystem.from_config(config, *changes, point)
         outputs = (predictions, table_kind), (save_best, config_kind), (report, REPORT)
-        check_outputs(outputs, [*corpora, *tests, reading["label_map"]])
+        check_outputs(outputs, [*corpora, *tests, reading["label_map"], reading["vocabulary"]])
     on_test_side: dict[str, Any] = reading | {"split": "test"}
     comparison = awacate.compare(
         awacate.read_corpus(*corpora, **reading),

@@ -9,20 +9,21 @@ import click
 
 from awacate.errors import counted
 
-from .options import json_option, label_map_option, reading_options, resource_options
-from .terminal import percent, printable, shortened, table
-
-_MOST_ROWS = 100
+from .options import json_option, label_options, names_option, reading_options, resource_options
+from .terminal import MOST_ROWS, long_table, named, percent, printable, shortened, table
 
 
 @click.command()
 @click.argument("sources", metavar="CORPUS...|MODEL", nargs=-1, required=True)
 @click.option("--suspects", is_flag=True, help="Rank the documents whose label is probably wrong.")
 @json_option
-@label_map_option
+@label_options
+@names_option
 @resource_options
 @reading_options
-def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: Any) -> None:
+def inspect(
+    sources: tuple[str, ...], suspects: bool, as_json: bool, names_in: str | None, **reading: Any
+) -> None:
     """Show what a model holds, or what was understood of a corpus and needs attention."""
     import awacate
     from awacate.system.model.file import is_model
@@ -32,10 +33,13 @@ def inspect(sources: tuple[str, ...], suspects: bool, as_json: bool, **reading: 
         if suspects or len(sources) > 1:
             raise click.UsageError("Give one model alone, or corpora.")
         model = awacate.load(first)
-        found, show = awacate.inspect_model(model), partial(_model, outlook(model))
+        found, show = (
+            awacate.inspect_model(model, names_in=names_in),
+            partial(_model, [*describe_taxonomy(model), *outlook(model)]),
+        )
     else:
         corpus = _read(sources, reading)
-        found, show = awacate.inspect_corpus(corpus), partial(_corpus)
+        found, show = awacate.inspect_corpus(corpus, names_in=names_in), partial(_corpus)
         if suspects:
             found["suspects"], show = awacate.suspects(corpus), partial(_suspects)
     click.echo(json.dumps(found, indent=2, ensure_ascii=False) if as_json else show(found))
@@ -67,16 +71,34 @@ def outlook(model: Any) -> list[str]:
     ]
 
 
+def describe_taxonomy(model: Any) -> list[str]:
+    lines, taxonomy = [], model.state.taxonomy
+    if model.has_names:
+        others = len(model.labels) - len(model.learnt_labels)
+        languages = ", ".join(code for code in taxonomy.names if code != "und")
+        lines.append(
+            f"The labels' names{languages and f' ({languages})'} count as evidence"
+            + (f", also for {others:,} more that have no documents." if others else ".")
+        )
+    if taxonomy and taxonomy.has_hierarchy:
+        parents = counted(int(taxonomy.is_parent.sum()), "parent")
+        lines.append(f"The hierarchy has {taxonomy.levels.max()} levels, and {parents}.")
+    return lines
+
+
 def _model(outlook: list[str], found: dict[str, Any]) -> str:
     import tomli_w
 
     kind = "multi-label" if found["multi_label"] else "single-label"
     summary = f"{counted(len(found['labels']), 'label')} ({kind}), {found['features']:,} features."
-    words = [[label, " ".join(own)] for label, own in found["strongest_words"].items()]
+    names = found["names"]
+    words = [
+        [named(label, names), " ".join(own)] for label, own in found["strongest_words"].items()
+    ]
     return "\n\n".join(
         [
             "\n".join([summary, *outlook]),
-            table(words, ["label", "strongest words"]),
+            long_table(words, ["label", "strongest words"]),
             table(list(found["languages"].items()), ["language", "documents"]),
             "\n".join(map(printable, tomli_w.dumps(found["config"]).splitlines())),
         ]
@@ -87,12 +109,12 @@ def _suspects(found: dict[str, Any]) -> str:
     rows = [
         [
             str(s["id"]),
-            "; ".join(s["labels"]),
-            s["suggested"],
+            "; ".join(found["names"].get(label, label) for label in s["labels"]),
+            found["names"].get(s["suggested"], s["suggested"]),
             f"{s['doubt']:.2f}",
             shortened(s["text"], 60),
         ]
-        for s in found["suspects"][:_MOST_ROWS]
+        for s in found["suspects"][:MOST_ROWS]
     ]
     total = f"{counted(len(found['suspects']), 'document')} disputed; --json lists them all."
     return f"{table(rows, ['id', 'labelled', 'suggested', 'doubt', 'text'])}\n\n{total}"
@@ -121,9 +143,9 @@ def _corpus(found: dict[str, Any]) -> str:
     from awacate.inspection.corpus import Finding
 
     def shares(sizes: dict[str, int], heading: str) -> str:
-        rows = [[name, size, percent(size / found["documents"])] for name, size in sizes.items()]
-        rest = f"\nand {len(rows) - _MOST_ROWS:,} more" if len(rows) > _MOST_ROWS else ""
-        return table(rows[:_MOST_ROWS], [heading, "documents", "%"]) + rest
+        names, total = found["names"] if heading == "label" else {}, found["documents"]
+        rows = [[named(key, names), size, percent(size / total)] for key, size in sizes.items()]
+        return long_table(rows, [heading, "documents", "%"])
 
     summary = (
         f"{counted(found['documents'], 'document')}, {counted(len(found['labels']), 'label')} "

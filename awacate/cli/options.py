@@ -116,13 +116,26 @@ set_option = click.option(
     metavar="KEY=VALUE",
     help="Change one setting, as in learner.use=naive-bayes.",
 )
-label_map_option = click.option(
-    "--label-map", type=Path, metavar="FILE", help="Old and new labels. An empty new one drops it."
-)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 report_option = click.option(
     "--report", type=Path, metavar="FILE.html", help="Also write one self-contained page."
 )
+
+
+def label_options(command: F) -> F:
+    """What is said of a corpus's labels. They reach the command as keywords of `read_corpus`."""
+    for name, kind, metavar, text in (
+        ("--hierarchy-separator", str, "TEXT", "The labels are paths, such as sport/golf with /."),
+        (
+            "--vocabulary",
+            Path,
+            "FILE",
+            "The labels' names and parents: SKOS, IPTC's sheet or a table.",
+        ),
+        ("--label-map", Path, "FILE", "Old and new labels. An empty new one drops it."),
+    ):
+        command = click.option(name, type=kind, metavar=metavar, help=text)(command)
+    return command
 
 
 def format_option(*binary: str) -> Callable[[F], F]:
@@ -135,4 +148,7 @@ def format_option(*binary: str) -> Callable[[F], F]:
     )
 
 
+names_option = click.option(
+    "--names-in", metavar="LANGUAGE", help="The language of the labels' names, from the vocabulary."
+)
 text_option = click.option("--text", "texts", multiple=True, help="A text, in place of a file.")

@@ -108,11 +108,18 @@ def _cells(record: Record) -> Record:
     cells = {"id": str(record["id"])}
     if "labels" not in record:
         return cells | {"language": record["language"]}
-    scores = [(label, f"{score:.3f}") for label, score in record["scores"].items()]
-    notes = {"review": record.get("review"), "language not learnt": "language_learnt" in record}
+    names = record.get("names")
+    scores = [((names or {}).get(a, a), f"{score:.3f}") for a, score in record["scores"].items()]
+    named = {} if names is None else {"label_names": [names.get(a, a) for a in record["labels"]]}
+    notes = {
+        "review": record.get("review"),
+        "parent": record.get("is_parent"),
+        "language not learnt": "language_learnt" in record,
+    }
     notes |= {f"no {name}": True for name in record.get("missing_fields", ())}
     cells |= {
         "labels": label_cell(record["labels"]),
+        **{column: "; ".join(own) for column, own in named.items()},
         "score": scores[0][1] if scores else "",
         "language": record["language"],
         "note": ", ".join(note for note, holds in notes.items() if holds),

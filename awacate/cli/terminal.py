@@ -5,12 +5,13 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TextIO
 
 import click
 
+MOST_ROWS = 100
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+]?[\d,.]+( ?(%|s|MB))?( ± [\d.]+)?|-?")
 
@@ -37,6 +38,18 @@ def table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
     if header:
         lines[0] = click.style(lines[0], bold=True)
     return "\n".join(lines)
+
+
+def long_table(rows: Sequence[Sequence[Any]], header: Sequence[str]) -> str:
+    """Only its start, if it is too long to read."""
+    rest = len(rows) - MOST_ROWS
+    return table(rows[:MOST_ROWS], header) + f"\nand {rest:,} more; --json has them all" * (
+        rest > 0
+    )
+
+
+def named(label: str, names: Mapping[str, str]) -> str:
+    return f"{shortened(names[label], 40)} ({label})" if label in names else label
 
 
 def percent(share: float) -> str:

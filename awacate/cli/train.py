@@ -8,8 +8,8 @@ import click
 
 from awacate.errors import counted
 
-from .inspect import describe_source, outlook
-from .options import json_option, label_map_option, reading_options, resource_options, set_option
+from .inspect import describe_source, describe_taxonomy, outlook
+from .options import json_option, label_options, reading_options, resource_options, set_option
 from .terminal import tell
 
 
@@ -23,7 +23,7 @@ from .terminal import tell
 )
 @set_option
 @json_option
-@label_map_option
+@label_options
 @resource_options
 @reading_options
 def train(
@@ -57,7 +57,7 @@ def train(
     from awacate.system.model.file import MODEL
 
     system = CategorisationSystem.from_config(config, *changes)
-    check_outputs([(output, MODEL)], [*corpora, reading["label_map"]])
+    check_outputs([(output, MODEL)], [*corpora, reading["label_map"], reading["vocabulary"]])
     with hooks.stage("Reading"), using_memory(system.settings.memory):
         documents = read_corpus(*corpora, **reading)
     for part in documents.parts:
@@ -69,7 +69,9 @@ def train(
     model.save(output)
     kind = "multi-label" if model.multi_label else "single-label"
     learnt = counted(sum(model.languages.values()), "document")
-    tell(f"Learnt {counted(len(model.labels), 'label')} from {learnt} ({kind}).")
+    tell(f"Learnt {counted(len(model.learnt_labels), 'label')} from {learnt} ({kind}).")
+    for line in describe_taxonomy(model):
+        tell(line)
     if list(model.languages) != ["und"]:
         tell(f"Languages: {', '.join(f'{code} {n:,}' for code, n in model.languages.items())}.")
     if isinstance(ensemble := model.settings.stages.classifier, Ensemble):

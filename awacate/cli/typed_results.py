@@ -26,6 +26,7 @@ _COLUMNS: dict[str, type] = {
     "review": bool,
     "reason": str,
     "labelled_by": str,
+    "names": list,
 }
 
 
@@ -36,6 +37,9 @@ def _row(record: Record) -> Record:
         "score": next(iter(scores.values()), None),
         "review": bool(record.get("review")),
         "labelled_by": "model",
+        "names": [record["names"].get(label, label) for label in labels]
+        if "names" in record
+        else [],
     }
 
 

@@ -7,7 +7,8 @@ import re
 
 _KEYWORD = re.compile(
     r"`((?:text|label|id|language|date|group)_field|input_format|label_separator|label_map|record"
-    r"|sheet|table|query|split|encoding|temp_dir|min_precision|min_recall|labelled_by|top)=([^`]*)`"
+    r"|sheet|table|query|split|encoding|temp_dir|min_precision|min_recall|labelled_by|top"
+    r"|vocabulary|hierarchy_separator|names_in)=([^`]*)`"
 )
 _CALLS = {
     "`label_precision=`": "--min-precision",

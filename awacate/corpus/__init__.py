@@ -4,7 +4,7 @@ from .corrections import with_corrections
 from .document import UNDETERMINED, Document
 from .io.source import Source
 from .joined_labels import split_joined
-from .label_map import label_map_of, label_names_of, relabelled
+from .label_map import label_map_of, label_names_of, relabelled, scheme_of
 from .languages import language_code
 from .objects import as_documents
 from .options import ReadOptions
@@ -28,6 +28,7 @@ __all__ = [
     "language_code",
     "read_corpus",
     "relabelled",
+    "scheme_of",
     "split_joined",
     "stream_documents",
     "with_corrections",

@@ -8,6 +8,7 @@ import attrs
 
 from .records.fields import simplified
 from .records.values import is_missing
+from .taxonomy.scheme import Scheme
 
 UNDETERMINED = "und"
 
@@ -26,6 +27,8 @@ class History:
     """Its labels as they were written, if those have been split."""
     label_names: Mapping[str, str] = attrs.Factory(dict)
     """The names that its corpus gave to labels that came with codes."""
+    scheme: Scheme | None = None
+    """The vocabulary and the hierarchy that its corpus was read with."""
 
 
 _NO_HISTORY = History()

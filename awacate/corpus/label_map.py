@@ -18,6 +18,7 @@ from .document import Document, History
 from .io.private_csv import csv
 from .io.source import unreadable
 from .records.values import label_key, to_name
+from .taxonomy.scheme import Scheme
 
 LabelMap = dict[str, str]
 """From an old label's key to its new name, or to "" to drop it."""
@@ -72,6 +73,12 @@ def label_names_of(documents: Iterable[Document]) -> dict[str, str]:
     """By code, the names of those labels that came with one."""
     histories = dict.fromkeys(document.history for document in documents)
     return {code: name for one in histories for code, name in one.label_names.items()}
+
+
+def scheme_of(documents: Iterable[Document]) -> Scheme | None:
+    """The first that any of them was read with."""
+    histories = dict.fromkeys(document.history for document in documents)
+    return next((one.scheme for one in histories if one.scheme), None)
 
 
 def _pairs(path: Path) -> Iterable[tuple[Any, Any]]:

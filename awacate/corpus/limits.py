@@ -3,7 +3,7 @@
 from awacate.errors import CorpusError
 
 MOST_DOCUMENT_BYTES = 200_000_000
-MOST_LABELS = 20_000
+MOST_LABELS = 1_000_000
 MOST_EXPANSION = 200
 """The highest compression ratio accepted. That of real text is between 3 and 30."""
 FREE_EXPANSION = 64_000_000

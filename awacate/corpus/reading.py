@@ -35,6 +35,8 @@ from .records.paths import Getter, getter
 from .records.returned import to_labeller
 from .records.values import label_key
 from .stored import StoredDocument
+from .taxonomy.reading import read_scheme
+from .taxonomy.scheme import Scheme
 
 _STORED_AT_ONCE = 1000
 _SAMPLED = 64
@@ -64,18 +66,27 @@ class Corpus(list[Document]):
 
 
 def read_corpus(
-    *sources: Any, label_map: Any = None, labelled: bool = True, **options: Any
+    *sources: Any,
+    label_map: Any = None,
+    vocabulary: Location | None = None,
+    hierarchy_separator: str | None = None,
+    labelled: bool = True,
+    **options: Any,
 ) -> Corpus:
-    """The documents of files, folders, `-`, frames or lists. The options are `ReadOptions`'."""
+    """The documents of files, folders, `-`, frames or lists. The options are `ReadOptions`'.
+
+    The labels' names and parents, from `vocabulary` and `hierarchy_separator`, go with them.
+    """
     if not sources:
         raise CorpusError("there is no corpus to read. Give a file, a folder or '-'.")
     corpus, reading, parts = Corpus(), ReadOptions.from_keywords(options), []
     label_map = None if label_map is None else read_label_map(label_map)
     paths = [given for given in sources if not _holds_documents(given)]
     opened = iter(_sources(paths, reading, labelled))
-    names = LabelNames()
-    spill = None
+    names, spill = LabelNames(), None
+    names.keeps_codes = vocabulary is not None
     with _collector_paused(), using_memory():
+        scheme = read_scheme(vocabulary, hierarchy_separator)
         for given in sources:
             before = len(corpus)
             if _holds_documents(given):
@@ -103,9 +114,12 @@ def read_corpus(
                     f"{source.name} has no documents. Check that it is the right one."
                 )
     corpus.parts = parts
-    _mark(corpus, reading.labelled_by, names)
+    _mark(corpus, reading.labelled_by, names, scheme)
     if not reading.label_separator:
-        split_joined(corpus, whole=label_map or ())
+        given = {label for own in corpus if scheme for label in own.labels or ()}
+        split_joined(
+            corpus, whole=[*(label_map or ()), *(scheme.keeps_whole(given) if scheme else ())]
+        )
     if label_map is not None:
         known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
         if unused := [old for old in label_map if old not in known]:
@@ -179,16 +193,20 @@ def documents_of(
         yield documents
 
 
-def _mark(corpus: Corpus, labelled_by: str | None, names: LabelNames) -> None:
-    """Note which source each later document came from, its labels' codes, and who gave them."""
+def _mark(
+    corpus: Corpus, labelled_by: str | None, names: LabelNames, scheme: Scheme | None
+) -> None:
+    """Note each later document's source, what is known of its labels, and who gave them."""
 
     @cache
     def history(old: History, source: int) -> History:
-        return attrs.evolve(old, source=source, label_names=names or old.label_names)
+        return attrs.evolve(
+            old, source=source, label_names=names or old.label_names, scheme=scheme or old.scheme
+        )
 
     start = 0
     for source, part in enumerate(corpus.parts):
-        for document in corpus[start : start + part.documents] if source or names else ():
+        for document in corpus[start : start + part.documents] if source or names or scheme else ():
             document.history = history(document.history, source)
         start += part.documents
     for document in corpus if labelled_by else ():

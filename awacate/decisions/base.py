@@ -2,22 +2,32 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import attrs
 
 from awacate.components.component import Component, State
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
+
+
+def _listed(scores: Array | Shortlist) -> Shortlist:
+    return Shortlist.of(scores)
 
 
 @attrs.frozen(eq=False)
 class HeldOut:
     """Training documents, scored by a system that learnt nothing at all from them."""
 
-    scores: Array
-    """Documents by labels. Minus infinity is a label that the system did not know."""
+    shortlist: Shortlist = attrs.field(alias="scores", converter=_listed)
     labels: Matrix
     languages: Sequence[str]
+
+    @cached_property
+    def scores(self) -> Array:
+        """Documents by labels. Minus infinity is a label that the system did not know, or that
+        is not among a tree's likeliest. With thousands of labels, use `shortlist`."""
+        return self.shortlist.toarray()
 
 
 @attrs.frozen
@@ -41,6 +51,13 @@ class Decision(Component, kind="decision"):
     @property
     def rescales(self) -> bool:
         return not self.inherits(Decision, "rescale")
+
+    def state_by_place(self, scores: Shortlist, state: State) -> State | None:
+        """A state with which `rescale` and `choose` can take a shortlist's places for labels.
+
+        Without one, they are given all the labels, which is slow with thousands.
+        """
+        return None
 
     @abstractmethod
     def choose(self, scores: Array, state: State) -> Array:

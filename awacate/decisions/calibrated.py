@@ -6,9 +6,9 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 from awacate.matrices.activations import sigmoid, softmax
 
 from .base import Decision, HeldOut
@@ -71,6 +71,10 @@ class Calibrated(Decision, name="calibrated"):
         probabilities[documents, top] = sure
         return np.asarray(probabilities)
 
+    @shortcut("rescale", "choose")
+    def state_by_place(self, scores: Shortlist, state: State) -> State:
+        return state | {"rarity": scores.of_each(state["rarity"])} if "rarity" in state else state
+
     def choose(self, scores: Array, state: State) -> Array:
         return np.asarray(scores > self.above + (self.rare_above - self.above) * state["rarity"])
 
@@ -78,13 +82,13 @@ class Calibrated(Decision, name="calibrated"):
 def _fit_single(held_out: HeldOut | None) -> State:
     if held_out is None:
         return {"factor": _MARGIN_TO_LOGIT, "w": np.empty(0)}
-    y, languages = held_out.labels.indices, sorted(set(held_out.languages))
-    factor, _ = fit_temperature(held_out.scores, y)
-    probabilities = softmax(factor * held_out.scores)
+    scores, languages = held_out.shortlist, sorted(set(held_out.languages))
+    factor, _ = fit_temperature(scores.values, scores.among(held_out.labels))
+    probabilities = softmax(factor * scores.values)
     features = _top_features(probabilities.max(axis=1), held_out.languages, languages)
     prior, pull = np.zeros(features.shape[1]), np.full(features.shape[1], _LANGUAGE_PULL)
     prior[1], pull[:3] = 1, (1, 4, 4)
-    w = fit_logistic(features, probabilities.argmax(axis=1) == y, prior, pull)
+    w = fit_logistic(features, scores.best_labels == held_out.labels.indices, prior, pull)
     return {"factor": factor, "languages": languages, "w": w}
 
 
@@ -100,11 +104,11 @@ def _fit_multi(held_out: HeldOut | None, rarity: Array) -> Array:
     prior = np.array([0, _MARGIN_TO_LOGIT, 0, 0, 0], float)
     if held_out is None:
         return prior
-    scores = held_out.scores
+    scores, truth = held_out.shortlist.values, held_out.shortlist.among(held_out.labels)
     rank = min(_RIVALS, scores.shape[1])
     counts = np.isfinite(scores) & (scores >= np.partition(scores, -rank, axis=1)[:, [-rank]])
-    features = _pair_features(scores, rarity)[counts]
-    return fit_logistic(features, held_out.labels.toarray()[counts], prior, np.full(5, 0.1))
+    features = _pair_features(scores, held_out.shortlist.of_each(rarity))[counts]
+    return fit_logistic(features, truth[counts], prior, np.full(5, 0.1))
 
 
 def _pair_features(scores: Array, rarity: Array) -> Array:

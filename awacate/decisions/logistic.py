@@ -33,9 +33,9 @@ def fit_logistic(features: Array, outcomes: Array, prior: Array, pull: Array) ->
     return w
 
 
-def fit_temperature(scores: Array, y: Array) -> tuple[float, float]:
-    """The factor whose softmax best predicts `y`, and its mean log loss."""
-    own = scores[np.arange(len(y)), y]
+def fit_temperature(scores: Array, truth: Array) -> tuple[float, float]:
+    """The factor whose softmax best predicts the boolean `truth`, and its mean log loss."""
+    own = scores.max(axis=1, where=truth, initial=-np.inf)
     usable = np.isfinite(own)
     gaps = (scores[usable] - own[usable, None]).astype(np.float32)
     finite = np.where(np.isfinite(gaps), gaps, 0)
@@ -48,5 +48,5 @@ def fit_temperature(scores: Array, y: Array) -> tuple[float, float]:
         low, high = (
             (low, np.log(factor)) if (probabilities * finite).sum() > 0 else (np.log(factor), high)
         )
-    right = probabilities[np.arange(len(gaps)), y[usable]]
+    right = probabilities[truth[usable]]
     return factor, float(-np.log(np.maximum(right, 1e-12)).sum() / max(len(right), 1))

@@ -2,9 +2,9 @@
 
 import attrs
 
-from awacate.components.component import State
+from awacate.components.component import State, shortcut
 from awacate.components.options import option
-from awacate.matrices import Array
+from awacate.matrices import Array, Shortlist
 
 from .base import Decision
 
@@ -16,6 +16,10 @@ class Threshold(Decision, name="threshold"):
     above: float = option(
         0.0, "The threshold. Lower values give more labels.", only_with={"labels": "multi"}
     )
+
+    @shortcut("rescale", "choose")
+    def state_by_place(self, scores: Shortlist, state: State) -> State:
+        return state
 
     def choose(self, scores: Array, state: State) -> Array:
         return scores > self.above

@@ -7,15 +7,30 @@ from numpy.random import Generator
 from awacate.components.component import State, shortcut
 from awacate.components.state import Fitted
 from awacate.learners.base import Learner, Meaning
-from awacate.matrices import Array, Matrix, Rows
+from awacate.matrices import Array, Matrix, Rows, Shortlist
 from awacate.matrices.checks import checked
 
+from .base import MOST_FLAT_LABELS, Decomposer
 from .one_to_all import OneToAll, one_to_all_contributions
+
+_MANY_LABELS = 500
 
 
 @attrs.frozen
 class AutoDecomposer(OneToAll, name="auto"):
-    """The learner's own multi-class form for one label a document, and one-to-all for many."""
+    """The learner's own multi-class form for one label a document, and one-to-all for many.
+
+    From 500 labels it is `tree`, unless the learner takes any number at once, as `knn` does.
+    """
+
+    @shortcut("code", "decode", "fit", "score")
+    def for_labels(self, count: int, learner: Learner) -> Decomposer:
+        is_slow = count >= _MANY_LABELS and not (learner.keeps_rows or learner.has_cutoffs)
+        if not is_slow and count <= MOST_FLAT_LABELS:
+            return self
+        from .tree import Tree
+
+        return Tree()
 
     def gives(self, learner: Learner, multi_label: bool) -> Meaning:
         return "margin" if multi_label else learner.gives
@@ -31,7 +46,7 @@ class AutoDecomposer(OneToAll, name="auto"):
             return super().fit(learner, rows, labels, multi_label, rng)
         return {"classes": labels.shape[1], "cut": multi_label, "learner": Fitted(learner, learnt)}
 
-    def score(self, learner: Learner, X: Matrix, state: State) -> Array:
+    def score(self, learner: Learner, X: Matrix, state: State) -> Array | Shortlist:
         if _is_one_to_all(state):
             return super().score(learner, X, state)
         scores = learner.score_rows(X, state["learner"].state, state["classes"])

@@ -1,7 +1,8 @@
 """The interface of decomposers."""
 
 from abc import abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -9,12 +10,14 @@ from numpy.random import Generator
 
 from awacate.components.component import Component, State
 from awacate.components.state import Fitted, saved_as
-from awacate.errors import PluginError
+from awacate.errors import ConfigError, PluginError
 from awacate.learners.base import Learner, Meaning
 from awacate.learners.problems import Problems, one_to_all_code
-from awacate.matrices import Array, Matrix, Rows, row_slices
+from awacate.matrices import Array, Matrix, Rows, Shortlist, row_slices
 from awacate.matrices.checks import checked
 
+MOST_FLAT_LABELS = 20_000
+"""Where every label is scored. A code has labels times problems."""
 _MOST_MARGINS = 1 << 21
 
 
@@ -34,6 +37,9 @@ class Decomposer(Component, kind="decomposer"):
     Define `code` and `decode`. Labels are numbered from the commonest, never by their names.
     """
 
+    gives_shortlist: ClassVar[bool] = False
+    """Whether `score` returns only each document's likeliest labels, as a `Shortlist`."""
+
     @abstractmethod
     def code(self, labels: int, rng: Generator) -> Array:
         """Labels by problems: +1 and -1 for the two sides, 0 for a label that takes no part."""
@@ -50,6 +56,23 @@ class Decomposer(Component, kind="decomposer"):
     def gives(self, learner: Learner, multi_label: bool) -> Meaning:
         """What `score` returns."""
         return "margin"
+
+    def for_labels(self, count: int, learner: Learner) -> "Decomposer":
+        """The decomposer to use on a corpus with so many labels."""
+        if count > MOST_FLAT_LABELS and not self.gives_shortlist:
+            raise ConfigError(
+                f"{self.component_title} takes at most {MOST_FLAT_LABELS:,} labels, and this "
+                f"corpus has {count:,}. Set decomposer.use=tree."
+            )
+        return self
+
+    def contributions_to(
+        self, labels: Array, learner: Learner, row: Matrix, state: State, *, relative: bool
+    ) -> Array | None:
+        """`contributions`, to some labels. If `relative`, less their mean over all the labels."""
+        if (parts := self.contributions(learner, row, state)) is None:
+            return None
+        return (parts - parts.mean(axis=1, keepdims=True) if relative else parts)[:, labels]
 
     def contributions(self, learner: Learner, row: Matrix, state: State) -> Array | None:
         """What each entry of a row, and last the bias, adds to each label. `None` if not linear."""
@@ -84,11 +107,26 @@ class Decomposer(Component, kind="decomposer"):
             fitted = FittedProblems(learner, learner.fit_problems(rows, problems, rng))
         return {"code": code[:, :own], "constants": constants, "learner": fitted}
 
-    def score(self, learner: Learner, X: Matrix, state: State) -> Array:
+    def fit_hierarchy(
+        self,
+        learner: Learner,
+        rows: Rows,
+        labels: Matrix,
+        multi_label: bool,
+        rng: Generator,
+        paths: Sequence[Sequence[int]],
+    ) -> State:
+        """`fit`, told each label's ancestors from the top down."""
+        return self.fit(learner, rows, labels, multi_label, rng)
+
+    def score(self, learner: Learner, X: Matrix, state: State) -> Array | Shortlist:
         """Documents by labels. With many labels to a document, those above zero apply."""
         spans = row_slices(X.shape[0], len(state["constants"]), _MOST_MARGINS)
         if len(spans) > 1:
-            return np.vstack([Decomposer.score(self, learner, X[span], state) for span in spans])
+            return np.vstack([self._decoded(learner, X[span], state) for span in spans])
+        return self._decoded(learner, X, state)
+
+    def _decoded(self, learner: Learner, X: Matrix, state: State) -> Array:
         learnt, code = np.isnan(state["constants"]), state["code"]
         margins = np.tile(state["constants"], (X.shape[0], 1))
         if state["learner"] is not None:

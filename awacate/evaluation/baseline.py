@@ -10,7 +10,7 @@ from awacate.system.model.model import Model
 from awacate.system.model.policy import Policy
 from awacate.system.splitting.groups import Groups
 
-from .evaluate import evaluate, filed_at, to_test
+from .evaluate import Filing, evaluate, to_test
 from .measures import Evaluation
 from .significance import LEVEL, p_value
 
@@ -60,17 +60,23 @@ def check_against(baseline: Model, model: Model, documents: Iterable[Any]) -> Re
         kept = filter(None, (names[label] for label in labels))
         return tuple(dict.fromkeys(known.get(label_key(name), name) for name in kept))
 
-    levels = filed_at(baseline)
+    filing = Filing(baseline)
     answers = (
         found for _, own in baseline.stream([tested], top=0, policy=Policy()) for found in own
     )
     old = Evaluation(
         [
-            attrs.evolve(ours, labels=as_new(theirs.labels), filed_at=levels(theirs))
+            attrs.evolve(
+                ours,
+                labels=as_new(theirs.labels),
+                filed_at=filing.levels(theirs),
+                under_parent=filing.parents(theirs, ours.truth),
+            )
             for ours, theirs in zip(new.outcomes, answers, strict=True)
         ]
     )
-    lost = [label for label, name in names.items() if name and label_key(name) not in known]
+    learnt = {"", *map(label_key, model.learnt_labels)}
+    lost = [label for label in baseline.learnt_labels if label_key(names[label]) not in learnt]
     p = p_value(new.outcomes, old.outcomes, Groups.of(tested).of_document)
     return Regression(new, old, p, lost, list(_filing_problems(new, old)))
 

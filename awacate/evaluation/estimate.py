@@ -4,10 +4,11 @@ import numpy as np
 
 from awacate.matrices import Matrix
 from awacate.system.model.model import Model
+from awacate.system.model.parents import named
 from awacate.system.model.prediction import Prediction
 from awacate.system.model.selective import NOT_LEARNT
 
-from .evaluate import filed_at
+from .evaluate import Filing
 from .measures import Evaluation, Outcome
 
 
@@ -31,10 +32,11 @@ def estimate(model: Model) -> Evaluation | None:
         rows = np.split(labels.indices, labels.indptr[1:-1])
         return [tuple(model.labels[number] for number in row.tolist()) for row in rows]
 
-    levels = filed_at(model)
+    filing = Filing(model)
     rows = zip(
         names(held.true), names(held.given), held.languages, held.confidence.tolist(), strict=True
     )
+    parents = held.parents and named(held.parents.labels, held.parents.probabilities, model.labels)
     outcomes = []
     for number, (true, given, code, sure) in enumerate(rows):
         doubt = None if model.has_learnt(code) else NOT_LEARNT
@@ -42,5 +44,7 @@ def estimate(model: Model) -> Evaluation | None:
         if held.best_labels is not None and held.best_scores is not None:
             found.labels.sort(key=model.labels[held.best_labels[number]].__ne__)
             found.raw_score = held.best_scores[number]
-        outcomes.append(Outcome(None, true, given, {}, code, sure, levels(found)))
+        found.parents = parents[number] if parents else ()
+        filed = filing.levels(found), None, False, filing.parents(found, true)
+        outcomes.append(Outcome(None, true, given, {}, code, sure, *filed))
     return Evaluation(outcomes)

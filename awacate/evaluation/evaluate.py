@@ -1,6 +1,6 @@
 """Tests a model on labelled documents, or a system on splits of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache
 from typing import Any
@@ -15,9 +15,11 @@ from awacate.corpus import (
     label_key,
     label_names_of,
     relabelled,
+    scheme_of,
     split_joined,
     with_corrections,
 )
+from awacate.corpus.taxonomy.matching import taxonomy_for
 from awacate.errors import CorpusError, counted, few
 from awacate.runtime.memory import budget
 from awacate.system.model.model import Model
@@ -28,11 +30,10 @@ from awacate.system.splitting.copies import Copies
 from awacate.system.system import CategorisationSystem
 from awacate.system.training.labels import has_answer
 
+from .at_k import SCORES_KEPT
 from .measures import LEVELS, Evaluation, Outcome
 
 _BYTES_OF_AN_OUTCOME, _BYTES_OF_A_SCORE = 1400, 70
-SCORES_KEPT = 20
-"""Of each document, so that thousands of labels never make a dense table."""
 
 
 def evaluate(
@@ -51,16 +52,21 @@ def evaluate(
     }
     if unseen := list(spellings.values())[len(model.labels) :]:
         hooks.notice(f"The model never saw {few(unseen)}, so those documents count as mistakes.")
-    outcomes, levels, is_copy = [], filed_at(model), iter(near_copies.tolist())
+    outcomes, filing, is_copy = [], Filing(model), iter(near_copies.tolist())
     with hooks.stage("Classifying", len(tested)) as advance:
         for batch, predictions in model.stream([tested], top=SCORES_KEPT, policy=Policy()):
             for document, found in zip(batch, predictions, strict=True):
                 truth = tuple(dict.fromkeys(spelt[label] for label in document.labels or ()))
                 answer = tuple(found.labels), found.scores, found.language, found.confidence
-                about = levels(found), document.date, next(is_copy)
-                outcomes.append(Outcome(found.id, truth, *answer, *about))
+                about = filing.levels(found), document.date, next(is_copy)
+                outcomes.append(
+                    Outcome(found.id, truth, *answer, *about, filing.parents(found, truth))
+                )
             advance(len(batch))
-    return Evaluation(outcomes, seen_in_training=int(seen.sum()))
+    taxonomy, scheme = model.state.taxonomy, scheme_of(tested)
+    if scheme:  # One given with the test corpus is only for the measures and the names.
+        taxonomy = taxonomy_for(list(spellings.values()), scheme)
+    return Evaluation(outcomes, int(seen.sum()), taxonomy)
 
 
 def to_test(
@@ -92,17 +98,27 @@ def _spelt_as_in_training(documents: list[Document], model: Model) -> list[Docum
     return documents
 
 
-def filed_at(model: Model) -> Callable[[Prediction], tuple[float, ...] | None]:
-    """From a prediction to the levels of precision at which the model would file it."""
-    if not model.is_calibrated:
-        return lambda found: None
-    selections = {level: model.selection(Policy(level)) for level in LEVELS}
-    shared = cache(tuple)  # Many documents have the same levels, and can share one tuple.
+class Filing:
+    """What a model would do with a prediction at each of the `LEVELS` of precision."""
 
-    def levels(found: Prediction) -> tuple[float, ...]:
-        return shared(tuple(p for p, own in selections.items() if not own.reason(found)))
+    def __init__(self, model: Model) -> None:
+        self._selections = {p: model.selection(Policy(p)) for p in LEVELS if model.is_calibrated}
+        self._shared = cache(tuple)  # Many documents have the same levels, and can share one tuple.
+        self._lineage = cache(model.state.taxonomy.lineage) if model.state.taxonomy else None
 
-    return levels
+    def levels(self, found: Prediction) -> tuple[float, ...] | None:
+        """Those at which it is filed under its labels."""
+        filed = tuple(p for p, own in self._selections.items() if not own.reason(found))
+        return self._shared(filed) if self._selections else None
+
+    def parents(self, found: Prediction, truth: Sequence[str]) -> tuple[tuple[float, bool], ...]:
+        """Those at which it is filed under a parent, and whether that is above a true label."""
+        if not (found.parents and (lineage := self._lineage)):
+            return ()
+        chosen = [
+            (p, parent[0]) for p, own in self._selections.items() if (parent := own.parent(found))
+        ]
+        return self._shared(tuple((p, any(up in lineage(a) for a in truth)) for p, up in chosen))
 
 
 def validate(

@@ -3,15 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 from statistics import fmean
 from typing import Any
 
 import attrs
-import numpy as np
+
+from awacate.corpus.taxonomy.taxonomy import Taxonomy, language_of_names
+
+from . import at_k
 
 LEVELS = (0.9, 0.95, 0.99)
+RANKS = (1, 3, 5, 10)
+_HEADLINE = "documents", "accuracy", "micro_f1", "macro_f1"
 _LONGEST_IN_WEEKS = timedelta(weeks=16)
 MACRO_COVERS = "every label that is true of, or predicted for, at least one test document"
 
@@ -32,6 +37,8 @@ class Outcome:
     date: datetime | None = None
     is_near_copy: bool = False
     """Whether a training document has the same text, or nearly."""
+    under_parent: tuple[tuple[float, bool], ...] = ()
+    """Those of `LEVELS` at which it would be filed under a parent, and whether rightly."""
 
     @property
     def is_right(self) -> bool:
@@ -72,7 +79,10 @@ class ConfusionCounts:
         ratios = {name: getattr(self, name) for name in ("precision", "recall", "f1", "error")}
         return {
             "documents": self.tp + self.fn,
-            **attrs.asdict(self),
+            "tp": self.tp,
+            "fp": self.fp,
+            "fn": self.fn,
+            "tn": self.tn,
             **ratios,
             "f_beta": self.f(beta),
         }
@@ -81,7 +91,14 @@ class ConfusionCounts:
 class Evaluation:
     """The measures of some outcomes. All are from 0 to 1."""
 
-    def __init__(self, outcomes: Sequence[Outcome], seen_in_training: int = 0) -> None:
+    def __init__(
+        self,
+        outcomes: Sequence[Outcome],
+        seen_in_training: int = 0,
+        taxonomy: Taxonomy | None = None,
+    ) -> None:
+        self.taxonomy = taxonomy
+        """The labels' names and parents, if those are known."""
         self.seen_in_training = seen_in_training
         """How many of the documents the model was trained on, which flatters it."""
         self.outcomes = outcomes
@@ -100,8 +117,10 @@ class Evaluation:
             )
             for label in sorted(true | given, key=lambda label: (-true[label], label))
         }
-        cells = [attrs.astuple(category) for category in self.categories.values()]
-        self.micro = ConfusionCounts(*map(sum, zip((0, 0, 0, 0), *cells, strict=True)))
+        tp, fp, fn = hits.total(), given.total() - hits.total(), true.total() - hits.total()
+        self.micro = ConfusionCounts(
+            tp, fp, fn, self.documents * len(self.categories) - tp - fp - fn
+        )
         self.micro_f1 = self.micro.f1
         self.macro_f1 = self.macro("f1")
         self.error = self.micro.error
@@ -153,11 +172,69 @@ class Evaluation:
     def is_calibrated(self) -> bool:
         return any(outcome.filed_at is not None for outcome in self.outcomes)
 
-    def coverage(self, level: float) -> dict[str, float | None]:
-        """The share that `min_precision=level` files, and the precision that it reaches."""
+    def coverage(self, level: float, *, parents: bool = True) -> dict[str, float | None]:
+        """The share that `min_precision=level` files, and the precision that it reaches.
+
+        Without `parents`, the documents that it files under a parent do not count.
+        """
         filed = [outcome for outcome in self.outcomes if level in (outcome.filed_at or ())]
-        precision = Evaluation(filed).micro.precision if filed else None
-        return {"filed": len(filed) / self.documents, "precision": precision}
+        above = [hit for o in self.outcomes if parents for at, hit in o.under_parent if at == level]
+        hits = [label in outcome.truth for outcome in filed for label in outcome.labels] + above
+        precision = fmean(hits or [0]) if filed or above else None
+        return {"filed": (len(filed) + len(above)) / self.documents, "precision": precision}
+
+    @property
+    def files_under_parents(self) -> bool:
+        return any(outcome.under_parent for outcome in self.outcomes)
+
+    def precision_at(self, k: int) -> float:
+        """The share of each document's `k` best labels that are true."""
+        return at_k.precision(self._ranked, k)
+
+    def recall_at(self, k: int) -> float:
+        """The share of each document's true labels that are among its `k` best."""
+        return at_k.recall(self._ranked, k)
+
+    def ndcg_at(self, k: int) -> float:
+        """The discounted cumulative gain of the `k` best labels, over the most that it could be."""
+        return at_k.ndcg(self._ranked, k)
+
+    @cached_property
+    def _ranked(self) -> at_k.Rankings:
+        return at_k.Rankings.of((o.scores, o.truth) for o in self.outcomes)
+
+    def by_level(self) -> dict[int, "Evaluation"]:
+        """The same at each level of the hierarchy, from 1, with labels replaced by their ancestors.
+
+        It takes the documents that have, or are given, a label as deep as that.
+        """
+        if not (self.taxonomy and self.taxonomy.has_hierarchy):
+            return {}
+        lineage, levels = cache(self.taxonomy.lineage), defaultdict(list)
+
+        @cache
+        def by_level(labels: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+            found: dict[int, tuple[str, ...]] = {}
+            for label, level in {k: v for own in labels for k, v in lineage(own).items()}.items():
+                found[level] = (*found.get(level, ()), label)
+            return found
+
+        for o in self.outcomes:
+            true, given = by_level(o.truth), by_level(o.labels)
+            for level in true.keys() | given.keys():
+                own = true.get(level, ()), given.get(level, ())
+                levels[level].append(Outcome(o.id, *own, {}, o.language))
+        return {level: Evaluation(levels[level]) for level in sorted(levels)}
+
+    def names(self, language: str | None = None) -> dict[str, str]:
+        """Of the labels and their ancestors: in `language`, or else in that of most documents."""
+        language = language and language_of_names(self.taxonomy, language)
+        if not self.taxonomy:
+            return {}
+        commonest = Counter(o.language for o in self.outcomes).most_common(1)[0][0]
+        return self.taxonomy.names_of(
+            self.taxonomy.labels, (language or commonest, commonest, "en")
+        )
 
     def coverage_by_label(self, level: float) -> dict[str, dict[str, float | None]]:
         """For each label: the share of its documents filed under it, and their precision."""
@@ -191,9 +268,11 @@ class Evaluation:
         return {period: Evaluation(periods[period]) for period in sorted(periods)}
 
     def summary(self) -> dict[str, Any]:
-        names = "documents", "accuracy", "micro_f1", "macro_f1"
         coverage = {str(level): self.coverage(level) for level in LEVELS if self.is_calibrated}
-        return {name: getattr(self, name) for name in names} | {"min_precision": coverage}
+        found = {name: getattr(self, name) for name in _HEADLINE} | {"min_precision": coverage}
+        if self.files_under_parents:
+            found["without_parents"] = {str(p): self.coverage(p, parents=False) for p in LEVELS}
+        return found
 
     @cached_property
     def reliability(self) -> list[tuple[float, float, int]]:
@@ -221,9 +300,9 @@ class Evaluation:
         ranked = sorted(groups, key=lambda language: (-len(groups[language]), language))
         return {language: Evaluation(groups[language]) for language in ranked}
 
-    def to_dict(self, beta: float = 1.0) -> dict[str, Any]:
+    def to_dict(self, beta: float = 1.0, names_in: str | None = None) -> dict[str, Any]:
         by_language = {code: part._measures(beta) for code, part in self.by_language().items()}
-        notes = {
+        notes: dict[str, Any] = {
             "seen_in_training": self.seen_in_training,
             "near_copies": self.near_copies,
             "without_near_copies": (new := self.without_near_copies()) and new.summary(),
@@ -231,6 +310,10 @@ class Evaluation:
             "beta": beta,
             "macro_covers": MACRO_COVERS,
         }
+        if levels := self.by_level():
+            notes["levels"] = [{"level": n, **part._averages()} for n, part in levels.items()]
+        if names := self.names(names_in):
+            notes["names"] = {label: names[label] for label in self.categories if label in names}
         return {**self._measures(beta), **notes, "languages": by_language}
 
     def _scored(self) -> dict[str, list[tuple[float, bool]]]:
@@ -241,14 +324,23 @@ class Evaluation:
                 scored[label].append((score, label in outcome.truth))
         return scored
 
-    def _measures(self, beta: float) -> dict[str, Any]:
-        by_label = {str(p): self.coverage_by_label(p) for p in LEVELS if self.is_calibrated}
+    def _averages(self) -> dict[str, Any]:
         return {
-            **self.summary(),
+            **{name: getattr(self, name) for name in _HEADLINE},
             "micro_precision": self.micro.precision,
             "micro_recall": self.micro.recall,
             "macro_precision": self.macro("precision"),
             "macro_recall": self.macro("recall"),
+        }
+
+    def _measures(self, beta: float) -> dict[str, Any]:
+        by_label = {str(p): self.coverage_by_label(p) for p in LEVELS if self.is_calibrated}
+        return {
+            **self.summary(),
+            **self._averages(),
+            **{f"precision_at_{k}": self.precision_at(k) for k in RANKS},
+            **{f"recall_at_{k}": self.recall_at(k) for k in RANKS},
+            **{f"ndcg_at_{k}": self.ndcg_at(k) for k in RANKS},
             "error": self.error,
             "micro_f_beta": self.micro.f(beta),
             "macro_f_beta": self.macro_f(beta),
@@ -272,7 +364,7 @@ def _breakeven(scored: list[tuple[float, bool]], true: int) -> float:
     """Precision equals recall when as many are given as are true. Tied scores share the places."""
     if not scored or not true:
         return 0.0
-    scores, hits = np.array(scored).T
-    last = np.sort(scores)[-min(true, len(scores))]
-    places = min(true, len(scores)) - (scores > last).sum()
-    return float(hits[scores > last].sum() + places * hits[scores == last].mean()) / true
+    given = min(true, len(scored))
+    last = sorted(score for score, _ in scored)[-given]
+    above, tied = [h for s, h in scored if s > last], [h for s, h in scored if s == last]
+    return (sum(above) + (given - len(above)) * fmean(tied)) / true

@@ -8,7 +8,9 @@ from typing import Any
 import attrs
 import numpy as np
 
-from awacate.corpus import Contents, Document, as_documents, label_key
+from awacate.corpus import Contents, Document, as_documents, label_key, scheme_of
+from awacate.corpus.taxonomy.matching import taxonomy_for
+from awacate.corpus.taxonomy.taxonomy import language_of_names
 from awacate.errors import counted, few
 from awacate.identifiers.adaptive import Adaptive
 from awacate.system.languages import fit_identifier, languages_of
@@ -39,19 +41,24 @@ class Finding:
         return f"{self.message}: {few(pairs or self.examples, 3, self.count)}."
 
 
-def inspect_corpus(documents: Iterable[Any]) -> dict[str, Any]:
+def inspect_corpus(documents: Iterable[Any], *, names_in: str | None = None) -> dict[str, Any]:
     """Plain data, as `awacate inspect --json` prints it."""
     parts, corpus = getattr(documents, "parts", ()), preprocess(as_documents(documents))
     texts = TokenisedTexts(Contents(corpus))
     declared = [document.language for document in corpus]
     identifier = None if all(declared) else fit_identifier(Adaptive(), corpus, texts, 0)
     lengths = np.quantile(texts.lengths or [0], [0, 0.5, 1]).astype(int).tolist()
+    sizes, scheme = label_sizes(corpus), scheme_of(corpus)
+    languages = dict(Counter(languages_of(identifier, corpus, texts)).most_common())
+    taxonomy = taxonomy_for(list(sizes), scheme) if scheme and sizes else None
+    wanted = [language_of_names(taxonomy, names_in)] if names_in else [*languages][:1]
     return {
         "documents": len(corpus),
         "sources": [attrs.asdict(part) for part in parts],
         "multi_label": is_multi_label(corpus, "auto"),
-        "labels": label_sizes(corpus),
-        "languages": dict(Counter(languages_of(identifier, corpus, texts)).most_common()),
+        "labels": sizes,
+        "names": taxonomy.names_of(sizes, [*wanted, "en"]) if taxonomy else {},
+        "languages": languages,
         "declared_languages": sum(map(bool, declared)),
         "dated": sum(document.date is not None for document in corpus),
         "characters": dict(zip(["least", "median", "most"], lengths, strict=True)),

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from awacate.corpus import Document
+from awacate.corpus.taxonomy.taxonomy import language_of_names
 from awacate.evaluation.estimate import estimate, margin
 from awacate.matrices import row_slices
 from awacate.system.model.model import Model
+from awacate.system.topology import POOLED
 
 
 def describe_model(model: Model) -> dict[str, Any]:
@@ -25,13 +27,19 @@ def describe_model(model: Model) -> dict[str, Any]:
         "expected": summary,
         "label_map": model.state.label_map,
         "fields": model.fields,
+        "names_in": list(taxonomy.names) if (taxonomy := model.state.taxonomy) else [],
+        "levels": int(taxonomy.levels.max()) if taxonomy else 1,
         "config": model.config,
     }
 
 
-def inspect_model(model: Model, words: int = 10) -> dict[str, Any]:
+def inspect_model(model: Model, words: int = 10, *, names_in: str | None = None) -> dict[str, Any]:
     """Plain data, as `awacate inspect --json` prints it."""
-    return describe_model(model) | {"strongest_words": strongest_words(model, words)}
+    names = model.names(language=names_in and language_of_names(model.state.taxonomy, names_in))
+    return describe_model(model) | {
+        "names": names,
+        "strongest_words": strongest_words(model, words),
+    }
 
 
 def strongest_words(model: Model, most: int) -> dict[str, list[str]]:
@@ -39,16 +47,17 @@ def strongest_words(model: Model, most: int) -> dict[str, list[str]]:
     common = (model.state.common_words | model.state.unsaved_words).items()
     sample = [(word, code) for code, words in common for word in words.split()]
     found: list[tuple[float, int, str]] = []
-    for span in row_slices(len(sample), len(model.labels) + 100):
+    for span in row_slices(len(sample), model.state.topology.classifiers[POOLED].width + 100):
         words, languages = zip(*sample[span], strict=True)
         blank = dict.fromkeys(model.fields, "")
         scores = model.raw_scores([Document(word, fields=blank) for word in words], languages)
-        ranked = np.sort(np.maximum(scores, -1e9), axis=1)
-        lead = ranked[:, -1] - (ranked[:, -2] if len(model.labels) > 1 else 0)
-        found += zip(lead.tolist(), scores.argmax(axis=1).tolist(), words, strict=True)
-    strongest: dict[str, list[str]] = {label: [] for label in model.labels}
+        labels, best = scores.best_with_scores(2)
+        best = np.maximum(best, -1e9)
+        leads = best[:, 0] - (best[:, 1] if best.shape[1] > 1 else 0)
+        found += zip(leads.tolist(), labels[:, 0].tolist(), words, strict=True)
+    strongest: dict[str, list[str]] = {label: [] for label in model.learnt_labels}
     for lead, number, word in sorted(found, reverse=True):
-        own = strongest[model.labels[number]]
+        own = strongest.get(model.labels[number], [])
         if lead > 0 and len(own) < most and word not in own:
             own.append(word)
     return strongest

@@ -15,6 +15,8 @@ from awacate.system.training.corpus import prepare_corpus
 from awacate.system.training.out_of_fold import score_everything
 from awacate.system.training.training import fit_decision
 
+from .corpus import RARE
+
 
 def suspects(
     documents: Iterable[Any], system: CategorisationSystem | None = None
@@ -32,17 +34,22 @@ def suspects(
         )
     labeller, _ = fit_decision(corpus, held)
     languages = [corpus.languages[row] for row in held.rows.tolist()]
-    probabilities = labeller.probabilities(held.scores, languages)
-    true = corpus.labelled.labels[held.rows].toarray()
+    found, labels = labeller.probabilities(held.scores, languages), corpus.labelled.labels
+    probabilities, true = found.values, found.among(labels[held.rows])
     # A label that no other document has could not have been learnt, and is not disputed.
     weakest = np.where(true & np.isfinite(probabilities), probabilities, 1).min(axis=1)
+    if found.labels is not None:  # One that was learnt, but is not among the likeliest, is.
+        is_common = labels.sum(axis=0) >= RARE
+        listed = (true & found.of_each(is_common)).sum(axis=1)
+        weakest[listed < labels[held.rows] @ is_common.astype(int)] = 0
     rivals = np.where(true, 0, probabilities.clip(min=0))
-    doubts = rivals.max(axis=1) - np.where(true.any(axis=1), weakest, 0.5)
+    doubts = rivals.max(axis=1) - np.where(np.diff(labels[held.rows].indptr), weakest, 0.5)
+    suggested = found.with_values(rivals).best_labels
     return [
         {
             "id": (document := corpus.labelled.documents[held.rows[row]]).id,
             "labels": list(document.labels or ()),
-            "suggested": corpus.labelled.names[rivals[row].argmax()],
+            "suggested": corpus.labelled.names[suggested[row]],
             "doubt": float(doubts[row]),
             "text": document.content[:200],
         }

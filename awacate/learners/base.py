@@ -82,6 +82,14 @@ class Learner(Component, kind="learner"):
         """Whether its scores are the rows times the `weights` of its state, plus its `bias`."""
         return False
 
+    def has_problem_weights(self) -> bool:
+        """Whether `problem_weights` is all there is to what `fit_problems` learns."""
+        return False
+
+    def problem_weights(self, state: State) -> tuple[Array, Array]:
+        """Terms by problems, and a bias for each."""
+        raise NotImplementedError
+
     def contributions(self, row: Matrix, state: State) -> Array | None:
         """What each entry of a row, and last the bias, adds to each class. `None` if not linear."""
         return None

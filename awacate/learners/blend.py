@@ -1,7 +1,8 @@
 """Several learners' scores, added."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import compress, repeat
 from typing import Any, ClassVar
 
 import attrs
@@ -16,7 +17,7 @@ from awacate.matrices.checks import checked
 from awacate.runtime.threads import side_by_side
 
 from .base import Learner, Meaning, any_term_order
-from .linear import linear_contributions, linear_scores
+from .linear import Weights, linear_contributions, linear_scores, linear_weights
 from .naive_bayes import NaiveBayes
 from .problems import Problems
 from .shares import candidate_shares, centred, check_shares, scales_of, weighted_sum
@@ -101,6 +102,18 @@ class Blend(Learner, name="blend"):
     def contributions(self, row: Matrix, state: State) -> Array | None:
         return linear_contributions(row, state) if _is_merged(state) else None
 
+    @shortcut("fit", "score", "two_class_margin", "fit_problems", "score_problems", "prepare")
+    def has_problem_weights(self) -> bool:
+        members = compress(self.members, self.shares or repeat(1))
+        return all(member.has_problem_weights() for member in members)
+
+    def problem_weights(self, state: State) -> Weights:
+        if _is_merged(state):
+            return linear_weights(state)
+        parts = [(a, b, one.problem_weights(own)) for one, a, b, own in self._members(state)]
+        weights, bias = (weighted_sum((a, b, own[n]) for a, b, own in parts) for n in (0, 1))
+        return weights, bias
+
     def _fit(
         self,
         sample: Matrix,
@@ -138,13 +151,16 @@ class Blend(Learner, name="blend"):
     def _score(self, X: Matrix, state: State, task: _Task) -> Array:
         if _is_merged(state):
             return linear_scores(X, state)
-        shares = self.shares or (1 / len(self.members),) * len(self.members)
-        members = zip(self.members, shares, state["scales"], state["members"], strict=True)
         return weighted_sum(
             (share, scale, task.score(member, X, own))
-            for member, share, scale, own in members
-            if share
+            for member, share, scale, own in self._members(state)
         )
+
+    def _members(self, state: State) -> Iterator[tuple[Learner, float, float, State]]:
+        """Each that has a share, with that, its scale and its state."""
+        shares = self.shares or (1 / len(self.members),) * len(self.members)
+        members = zip(self.members, shares, state["scales"], state["members"], strict=True)
+        return compress(members, shares)
 
 
 def _merge(parts: list[tuple[State, np.float32]], *, centre: bool) -> State:

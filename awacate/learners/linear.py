@@ -75,6 +75,17 @@ class LinearLearner(Learner):
     def has_plain_weights(self) -> bool:
         return True
 
+    @shortcut("fit", "fit_problems", "score_problems", "two_class_margin")
+    def has_problem_weights(self) -> bool:
+        return self.has_plain_weights() and self.gives != "probability"
+
+    def problem_weights(self, state: State) -> Weights:
+        if self.has_single_pass:
+            return linear_weights(state)
+        weights, biases = zip(*map(linear_weights, state["each"]), strict=True)
+        leads = np.column_stack(list(map(self.two_class_margin, weights)))
+        return leads, self.two_class_margin(np.array(biases))
+
     def _weights_state(
         self, parts: Iterable[Weights], terms: int, classes: int, working: int = 0
     ) -> State:
@@ -127,6 +138,10 @@ class BlockwiseLearner(LinearLearner):
         parts = self._problem_weights(rows.map(self.training_inputs), problems, rng)
         return self._weights_state(parts, rows.shape[1], len(problems), rows.bytes_to_read)
 
+    @shortcut(*_SKIPPED_BY_SINGLE_PASS, "fit_problems", "score_problems")
+    def has_problem_weights(self) -> bool:
+        return self.has_plain_weights()
+
     @shortcut(*_SKIPPED_BY_SINGLE_PASS)
     def score_problems(self, X: Matrix, state: State) -> Array:
         return self.score(X, state)
@@ -138,6 +153,11 @@ def linear_scores(X: Matrix, state: State) -> Array:
     else:
         scores = times_dense(X, state["weights"])
     return np.asarray(scores + state["bias"])
+
+
+def linear_weights(state: State) -> Weights:
+    weights = dense(state["weights"])
+    return weights + state["usual"] if "usual" in state else weights, state["bias"]
 
 
 def linear_contributions(row: Matrix, state: State) -> Array:

@@ -3,11 +3,13 @@
 from .blocks import Array, Matrix, arrays_of, dense, join_columns, matrix, row_slices, with_values
 from .products import by_term, differences, overlap, product, row_sums
 from .rows import Rows
+from .shortlist import Shortlist
 
 __all__ = [
     "Array",
     "Matrix",
     "Rows",
+    "Shortlist",
     "arrays_of",
     "by_term",
     "dense",

@@ -9,6 +9,7 @@ from awacate.components.component import Component
 from awacate.errors import PluginError
 
 from .blocks import Array, Matrix, dense
+from .shortlist import Shortlist
 
 _ROUNDING = 1e-4
 
@@ -18,6 +19,16 @@ def checked(component: Component, method: str, result: Any, shape: tuple[int, ..
     values = dense(result)
     _check(component, method, values.shape, values, shape)
     return values
+
+
+def checked_scores(
+    component: Component, method: str, result: Any, shape: tuple[int, ...]
+) -> Shortlist:
+    """As `checked`, where a shortlist may stand for the array."""
+    if not isinstance(result, Shortlist):
+        return Shortlist.of(checked(component, method, result, shape))
+    _check(component, method, result.shape, result.values, shape)
+    return result
 
 
 def checked_sparse(

@@ -79,6 +79,16 @@ class Rows:
             whole.sort_indices()
         return whole
 
+    def columns_of(self, rows: Array) -> tuple[Array, Array]:
+        """The offsets and the columns of these rows, which must ascend."""
+        bounds, lengths, columns = rows.searchsorted(self._starts), [np.zeros(1, np.int64)], []
+        for number in np.flatnonzero(np.diff(bounds)).tolist():
+            span, block = self[number]
+            own = rows[bounds[number] : bounds[number + 1]] - span.start
+            lengths.append(block.indptr[own + 1] - block.indptr[own])
+            columns.append(_columns_of(*arrays_of(block)[:2], own, lengths[-1].sum()))
+        return np.concatenate(lengths).cumsum(), np.concatenate(columns)
+
     def totals(self, members: Array | None = None, *, presence: bool = False) -> Array:
         """Sum the rows of each group; with `presence`, count the rows that have each term.
 
@@ -115,6 +125,16 @@ def _read(arrays: Callable[[], Sequence[Array]], width: int) -> Matrix:
 
 def _through(function: Callable[[Matrix], Matrix], read: Callable[[], Matrix]) -> Matrix:
     return function(read())
+
+
+@kernel
+def _columns_of(offsets: Array, columns: Array, rows: Array, size: int) -> Array:
+    found, to = np.empty(size, np.uint32), np.uint64(0)
+    for row in rows:
+        for at in range(offsets[row], offsets[row + 1]):
+            found[to] = columns[at]
+            to += np.uint64(1)
+    return found
 
 
 @kernel

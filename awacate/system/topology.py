@@ -13,7 +13,7 @@ from awacate.components import hooks
 from awacate.components.state import saved_as
 from awacate.corpus import UNDETERMINED
 from awacate.errors import CorpusError, counted, few
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 from awacate.runtime.executor import spread
 
 from .config.settings import Settings
@@ -37,19 +37,21 @@ class FittedTopology:
         """Each route that some of the documents take, with their numbers."""
         return iter(numbers_by(list(map(self.route, documents.languages))).items())
 
-    def score(self, documents: Documents, *, raw: bool = True) -> Array:
+    def score(self, documents: Documents, *, raw: bool = True) -> Shortlist:
         """Documents by labels. Unless `raw`, as users see them where nothing calibrates them."""
 
-        def score(classifier: FittedClassifier, some: Documents) -> Array:
+        def score(classifier: FittedClassifier, some: Documents) -> Shortlist:
             scores = classifier.score(some)
             return scores if raw else classifier.user_scores(scores)
 
         if len(self.classifiers) == 1:
             return score(self.classifiers[POOLED], documents)
-        scores = np.empty((len(documents), self.classifiers[POOLED].label_count))
-        for route, numbers in self.routes(documents):
-            scores[numbers] = score(self.classifiers[route], documents.take(numbers))
-        return scores
+        return Shortlist.joined(
+            [
+                (numbers, score(self.classifiers[route], documents.take(numbers)))
+                for route, numbers in self.routes(documents)
+            ]
+        )
 
 
 def languages_for_classifiers(settings: Settings, languages: Sequence[str]) -> Sequence[str]:
@@ -67,7 +69,7 @@ def fit_topology(
     fitted = (spread if len(routes) > 1 else map)(fit, routes.items())
     classifiers = {route: own for route, own in zip(routes, fitted, strict=True) if own}
     lacking = [
-        f"{route} ({few([names[n] for n in missing], 3)})"
+        f"{route} ({few([names[n] for n in missing[:3]], 3, len(missing))})"
         for route, own in classifiers.items()
         if len(missing := np.setdiff1d(classifiers[POOLED].labels, own.labels))
     ]

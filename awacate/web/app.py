@@ -15,7 +15,6 @@ from starlette.exceptions import HTTPException
 
 from awacate.corpus import Document
 from awacate.errors import AwacateError
-from awacate.inspection.model import describe_model
 from awacate.system.model.policy import Policy
 
 from . import dropped, messages, page
@@ -81,7 +80,7 @@ def create_app(
         policy = Policy(asked.min_precision, asked.label_precision, asked.min_recall, asked.exclude)
         try:
             found = await batcher.classify(
-                Job(served.model, asked.top, policy, asked.explain), documents
+                Job(served.model, asked.top, policy, asked.explain, asked.names_in), documents
             )
         except AwacateError as error:
             raise HTTPException(409, str(error)) from None
@@ -94,13 +93,18 @@ def create_app(
         found = zip(documents, await aside(served.model.identify, documents), strict=True)
         return _answer(asked, [{"id": d.id, "language": code} for d, code in found], served)
 
-    @app.get("/model", responses={status: _REFUSALS[status] for status in (401, 403)})
-    def model(request: Request, response: Response) -> dict[str, Any]:
+    @app.get(
+        "/model",
+        response_model=dict[str, Any],
+        responses={status: _REFUSALS[status] for status in (401, 403)},
+    )
+    def model(request: Request) -> Response:
         """The model's labels, languages, config and held-out measures."""
         require_token(request, token)
         served = live.current()
-        response.headers[FINGERPRINT] = served.fingerprint
-        return {"fingerprint": served.fingerprint, **describe_model(served.model)}
+        return Response(
+            served.description, 200, {FINGERPRINT: served.fingerprint}, "application/json"
+        )
 
     @app.get("/health", responses={403: _REFUSALS[403]})
     async def health() -> dict[str, str]:

@@ -24,10 +24,13 @@ class Job:
     top: int
     policy: Policy
     explain: bool
+    names_in: str | None = None
 
     def run(self, documents: list[Document]) -> list[Prediction]:
         asked = attrs.asdict(self.policy, recurse=False)
-        return self.model.classify(documents, top=self.top, explain=self.explain, **asked)
+        return self.model.classify(
+            documents, top=self.top, explain=self.explain, names_in=self.names_in, **asked
+        )
 
 
 Waiting = list[tuple[list[Document], asyncio.Future[list[Prediction]]]]

@@ -4,13 +4,16 @@ import hashlib
 import threading
 import time
 import weakref
+from functools import cached_property
 from pathlib import Path
 
 import attrs
+import msgspec
 
 from awacate.components import hooks
 from awacate.corpus import Document
 from awacate.identifiers import py3langid_model
+from awacate.inspection.model import describe_model
 from awacate.runtime.memory import release
 from awacate.system.model.model import Model, load
 
@@ -25,6 +28,11 @@ class Served:
     model: Model
     fingerprint: str
     """The start of the file's SHA-256."""
+
+    @cached_property
+    def description(self) -> bytes:
+        """As JSON. The page asks for it with every text, and it may list thousands of labels."""
+        return msgspec.json.encode({"fingerprint": self.fingerprint, **describe_model(self.model)})
 
 
 class LiveModel:

@@ -82,6 +82,7 @@ class _Options(_Strict):
     min_recall: dict[str, _Share] = Field({}, description="For labels that must not be missed.")
     exclude: list[str] = Field([], description="Labels that only a person may give.")
     explain: bool = Field(False, description="Give the words that counted for and against.")
+    names_in: str | None = Field(None, max_length=64, description="The language of labels' names.")
 
 
 class ClassifyOne(One, _Options):
@@ -104,6 +105,8 @@ class Languages(BaseModel):
 class Prediction(Language):
     labels: list[str]
     scores: dict[str, float]
+    names: dict[str, str] = {}
+    is_parent: bool = False
     language_learnt: bool = True
     missing_fields: list[str] = []
     review: bool = False

@@ -44,6 +44,10 @@ function languageName(code) {
   return code === "und" ? "Language unknown" : new Intl.DisplayNames(["en"], { type: "language" }).of(code);
 }
 
+function nameOf(label, found) {
+  return Object.hasOwn(found.names ?? {}, label) ? found.names[label] : label;
+}
+
 function fieldInputs() {
   return [...$("fields").querySelectorAll("input")];
 }
@@ -55,7 +59,7 @@ async function loadModel() {
   const documents = Object.values(model.languages).reduce((sum, count) => sum + count);
   const names = languages.length > 4 ? `${languages.length} languages` : new Intl.ListFormat("en").format(languages.map(languageName));
   $("about").textContent =
-    `${model.labels.length} categories, learnt from ${documents.toLocaleString("en")} documents${names && ` in ${names}`}.`;
+    `${model.labels.length.toLocaleString("en")} categories, learnt from ${documents.toLocaleString("en")} documents${names && ` in ${names}`}.`;
   $("precision-row").hidden = !model.calibrated;
   if (String(model.fields) !== String(fieldInputs().map((input) => input.name))) {
     const labelled = (name) => element("label", {}, element("bdi", {}, name), element("input", { name, dir: "auto" }));
@@ -73,7 +77,7 @@ async function classify() {
   const found = await call("classify", JSON.stringify({ text, fields, min_precision, explain: true }));
   if (request !== latest) return;
   showScores(found, model);
-  showReasons(text, found.explanations[0]);
+  showReasons(text, found);
 }
 
 function showScores(found, model) {
@@ -84,7 +88,8 @@ function showScores(found, model) {
   $("verdict").className = filed ? "" : "review";
   $("verdict").replaceChildren(
     filed ? "Filed under " : found.review ? `Sent for review: ${found.reason}` : "No category",
-    element("bdi", {}, found.labels.join(", ")),
+    element("bdi", {}, found.labels.map((label) => nameOf(label, found)).join(", ")),
+    found.is_parent ? ", as no category below that is sure enough" : "",
   );
   $("language").textContent = languageName(found.language) + (found.language_learnt === false ? " (not learnt)" : "");
   const lowest = Math.min(...scores.map(([, score]) => score));
@@ -92,7 +97,7 @@ function showScores(found, model) {
     const bar = element("span", { className: found.labels.includes(label) || !rank ? "" : "second" });
     bar.style.width = `${100 * (model.probabilities ? score : (score - lowest) / (scores[0][1] - lowest || 1))}%`;
     const shown = model.probabilities ? percent(score) : score.toFixed(2);
-    const heading = element("p", {}, element("bdi", {}, label), element("span", {}, shown));
+    const heading = element("p", {}, element("bdi", { title: label }, nameOf(label, found)), element("span", {}, shown));
     return element("li", {}, heading, element("div", { className: "track" }, bar));
   }));
   $("meaning").textContent =
@@ -102,7 +107,8 @@ function showScores(found, model) {
   if (found.missing_fields) $("meaning").append(` The model also reads ${found.missing_fields.join(", ")}: fill that in.`);
 }
 
-function showReasons(text, explanation) {
+function showReasons(text, found) {
+  const [explanation] = found.explanations;
   $("reasons").hidden = !explanation;
   if (!explanation) return;
   const words = explanation.words.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, MOST_MARKED);
@@ -119,7 +125,7 @@ function showReasons(text, explanation) {
     marked.append(characters.slice(at, start).join(""), mark);
     at = end;
   }
-  $("explained").textContent = explanation.label;
+  $("explained").textContent = nameOf(explanation.label, found);
   $("marked").replaceChildren(marked, characters.slice(at).join(""));
 }
 

@@ -9,6 +9,7 @@ from awacate.components.component import State
 from awacate.components.options import option
 from awacate.matrices import Array, Matrix, Rows, arrays_of, with_values
 from awacate.runtime.kernel import kernel
+from awacate.runtime.threads import in_parallel
 
 from .base import Weighting
 
@@ -16,6 +17,8 @@ _POWERS = {"none": 0, "l1": 1, "l2": 2}
 _PRIOR_DOCUMENTS = 0.1
 """Spread over all the labels, so that one sighting of a term is not taken for certainty."""
 _LEAST_CONCENTRATION = 0.001
+_FEW_LABELS = 200
+_ENTRIES_IN_HAND = 1 << 23
 
 
 @attrs.frozen
@@ -66,15 +69,71 @@ def _concentration(counts: Rows, labels: Matrix) -> Array:
     """
     sizes = np.asarray(labels.sum(axis=0), float)
     worth, prior = (sizes.mean() / sizes).astype(np.float32), _PRIOR_DOCUMENTS / len(sizes)
-    mass, information = np.zeros((2, counts.shape[1]))
-    for span in counts.spans(len(sizes)):
+    sums = _sums_over_few if len(sizes) <= _FEW_LABELS else _sums_over_many
+    mass, information = sums(counts, labels, worth, prior)
+    entropy = (np.log(mass) - information / mass) / np.log(max(len(sizes), 2))
+    return np.asarray(np.clip(1 - entropy, _LEAST_CONCENTRATION, 1))
+
+
+def _sums_over_few(counts: Rows, labels: Matrix, worth: Array, prior: float) -> Array:
+    """For each term, the sums over the labels of its share s, and of s log s."""
+    sums = np.zeros((2, counts.shape[1]))
+    for span in counts.spans(len(worth)):
         shares = counts.totals(labels[:, span].toarray(), presence=True).astype(np.float32)
         shares *= worth[span, None]
         shares += prior
-        mass += shares.sum(axis=0)
-        information += (shares * np.log(shares)).sum(axis=0)
-    entropy = (np.log(mass) - information / mass) / np.log(max(len(sizes), 2))
-    return np.asarray(np.clip(1 - entropy, _LEAST_CONCENTRATION, 1))
+        sums[0] += shares.sum(axis=0)
+        sums[1] += (shares * np.log(shares)).sum(axis=0)
+    return sums
+
+
+def _sums_over_many(counts: Rows, labels: Matrix, worth: Array, prior: float) -> Array:
+    """The same, from only the pairs of a label and a term that occur."""
+    by_label, terms = labels.T.tocsr(), counts.shape[1]
+    in_hand = _ENTRIES_IN_HAND * counts.shape[0] // max(counts.entries, 1) + 1
+    runs = np.split(
+        np.arange(len(worth)), np.flatnonzero(np.diff(by_label.indptr[:-1] // in_hand)) + 1
+    )
+
+    def of_run(run: Array) -> Array:
+        own = by_label[run[0] : run[-1] + 1]
+        documents, places = np.unique(own.indices, return_inverse=True)
+        offsets, columns = counts.columns_of(documents)
+        return _sums_over_pairs(offsets, columns, own.indptr, places, worth[run], prior, terms)
+
+    absent = len(worth) * prior * np.array([[1], [np.log(prior)]])
+    return np.asarray(absent + sum(in_parallel(of_run, runs)))
+
+
+@kernel
+def _sums_over_pairs(
+    offsets: Array,
+    columns: Array,
+    label_offsets: Array,
+    rows: Array,
+    worth: Array,
+    prior: float,
+    terms: int,
+) -> Array:
+    sums, times, seen = (
+        np.zeros((terms, 2)),
+        np.zeros(terms, np.int32),
+        np.empty(terms + 1, np.uint32),
+    )
+    for label in range(len(worth)):
+        own, distinct = rows[label_offsets[label] : label_offsets[label + 1]], 0
+        for row in own:
+            for term in columns[offsets[row] : offsets[row + 1]]:
+                seen[distinct] = term
+                distinct += times[term] == 0
+                times[term] += 1
+        shares = np.arange(len(own) + 1) * np.float64(worth[label]) + prior
+        gains = shares * np.log(shares) - prior * np.log(prior)
+        for term in seen[:distinct]:
+            sums[term, 0] += shares[times[term]] - prior
+            sums[term, 1] += gains[times[term]]
+            times[term] = 0
+    return sums.T
 
 
 @kernel

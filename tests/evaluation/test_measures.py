@@ -81,3 +81,33 @@ def test_confusion_agrees_with_scikit_learn(pairs):
 def test_confusion_with_many_labels_or_none():
     cells = evaluation(["ab", "a", "", "a"], ["ac", "", "", "ab"]).confusion
     assert cells == {("a", "a"): 2, ("b", "c"): 1, ("a", None): 1, (None, None): 1, (None, "b"): 1}
+
+
+def test_measures_at_k_by_hand():
+    ranked = dict.fromkeys("abcd", 0.5)
+    found = Evaluation(
+        [Outcome(0, truth, (), ranked, "es") for truth in [("a", "c", "z"), ("b",), ()]]
+    )
+    assert (found.precision_at(1), found.precision_at(5)) == pytest.approx((1 / 2, 3 / 10))
+    assert found.recall_at(3) == pytest.approx((2 / 3 + 1) / 2)
+    second = 1 / np.log2(3)
+    assert found.ndcg_at(3) == pytest.approx((1.5 / (1.5 + second) + second) / 2)
+
+
+@pytest.mark.parametrize("k", [1, 3, 5, 10])
+def test_measures_at_k_agree_with_scikit_learn(k):
+    rng = np.random.default_rng(k)
+    scores, truth = rng.random((80, 30)), rng.random((80, 30)) < 0.1
+    truth[np.arange(80), rng.integers(30, size=80)] = True
+    found = Evaluation(
+        [
+            Outcome(0, tuple(true.nonzero()[0]), (), dict.fromkeys(np.argsort(-own), 0.0), "es")
+            for own, true in zip(scores, truth, strict=True)
+        ]
+    )
+    best = scores >= np.sort(scores)[:, [-k]]
+    assert found.ndcg_at(k) == pytest.approx(metrics.ndcg_score(truth, scores, k=k))
+    assert found.precision_at(k) == pytest.approx(
+        metrics.precision_score(truth, best, average="samples")
+    )
+    assert found.recall_at(k) == pytest.approx(metrics.recall_score(truth, best, average="samples"))

@@ -26,7 +26,7 @@ def test_the_logistic_fit_agrees_with_scikit_learn(rng):
 
 def test_the_temperature_by_hand():
     # Right three times in four by a gap of 1: the factor is the log of 3.
-    factor, loss = fit_temperature(np.array([[1.0, 0]] * 4), np.array([0, 0, 0, 1]))
+    factor, loss = fit_temperature(np.array([[1.0, 0]] * 4), np.eye(2, dtype=bool)[[0, 0, 0, 1]])
     assert (factor, loss) == pytest.approx(
         (np.log(3), -0.75 * np.log(0.75) - 0.25 * np.log(0.25)), abs=1e-3
     )

@@ -117,7 +117,7 @@ def test_for_a_linear_model_the_words_add_up_to_the_score(news, multi_news, sett
         for p in model.classify([document, Document("equipo goles", language="es")], explain=True)
     )
     assert (one.method, one.label, other.label) == ("linear", "sport", "sport")
-    raw = model.raw_scores([document], ["es"])[0]
+    raw = model.raw_scores([document], ["es"]).toarray()[0]
     is_relative = not many and "learner" in settings
     expected = raw[model.labels.index("sport")] - is_relative * raw.mean()
     total = one.base + sum(reason.weight for reason in one.words)

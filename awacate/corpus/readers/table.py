@@ -31,8 +31,7 @@ class CSV(Reader, name="csv"):
                 f"{source.name}: the header is on line {layout.start + 1}. "
                 f"Passing over what is above it: {few(title[:60] for title in titles)}."
             )
-        split = _judged_rows if layout.separator == "\t" or layout.quote == "'" else _quoted_rows
-        return records_of_rows(split(lines, layout, source), layout, source)
+        return records_of_rows(table_rows(lines, layout, source), layout, source)
 
     def recognises(self, source: Source) -> bool:
         layout = find_layout(source.head, self.separators, source.options)
@@ -51,6 +50,11 @@ class TSV(CSV, name="tsv"):
 
     suffixes = (".tab",)
     separators = "\t,;|"
+
+
+def table_rows(lines: Iterator[str], layout: Layout, source: Source) -> Iterator[list[str]]:
+    split = _judged_rows if layout.separator == "\t" or layout.quote == "'" else _quoted_rows
+    return split(lines, layout, source)
 
 
 def records_of_rows(rows: Iterator[list[str]], layout: Layout, source: Source) -> Iterator[Record]:

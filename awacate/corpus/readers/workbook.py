@@ -64,6 +64,11 @@ class Workbook(Reader, name="xlsx"):
         return source.start.startswith(b"PK") and b"xl/" in source.start
 
 
+def sheet_rows(source: Source) -> list[Iterator[list[str]]]:
+    """Those of each visible sheet, with nothing taken for a header."""
+    return list(map(_rows, _sheets(source)[0].values()))
+
+
 def _sheets(source: Source) -> tuple[dict[str, _Sheet], list[str]]:
     """The sheet that is asked for, or else the visible ones; and the names of the others."""
     import python_calamine as calamine

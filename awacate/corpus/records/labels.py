@@ -40,8 +40,11 @@ _FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 class LabelNames(dict[str, str]):
     """By code, the first name that a label came with. It may have another in each language."""
 
+    keeps_codes = False
+    """With a vocabulary, which has the names."""
+
     def of(self, code: str | None, name: str | None) -> str | None:
-        return self.setdefault(code, name or code) if code else name
+        return self.setdefault(code, code if self.keeps_codes else name or code) if code else name
 
 
 def to_labels(

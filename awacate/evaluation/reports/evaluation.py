@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -23,11 +23,18 @@ _EXCERPT = 600
 _FAINTEST = 0.15
 
 
-def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[str]) -> Evaluation:
+def save_report(
+    model: Model,
+    documents: Iterable[Any],
+    path: str | os.PathLike[str],
+    *,
+    names_in: str | None = None,
+) -> Evaluation:
     """Evaluate a model, and write one self-contained HTML page. It quotes ten of the documents."""
     tested = to_test(model, documents)
     evaluation = evaluate(model, tested)
     points = evaluation.reliability if model.gives_probabilities else []
+    is_wide = len(evaluation.categories) > _MOST_LABELS
     save(
         "evaluation.html",
         path,
@@ -36,7 +43,11 @@ def save_report(model: Model, documents: Iterable[Any], path: str | os.PathLike[
         macro_covers=MACRO_COVERS,
         coverage=_coverage_curve(evaluation.outcomes),
         reliability=[(100 * probability, 100 * right) for probability, right, _ in points],
-        matrix=_matrix(evaluation),
+        names=(names := evaluation.names(names_in)),
+        by_level=(by_level := evaluation.by_level()),
+        branches=_branches(evaluation, by_level),
+        matrix=_matrix(by_level.get(1, evaluation) if is_wide else evaluation, names),
+        is_wide=is_wide,
         mistakes=_mistakes(model, tested, evaluation.outcomes),
     )
     return evaluation
@@ -50,7 +61,20 @@ def _coverage_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
     return [(100 * n / len(outcomes), 100 * float(hits[n - 1] / given[n - 1])) for n in sizes]
 
 
-def _matrix(evaluation: Evaluation) -> dict[str, Any]:
+def _branches(evaluation: Evaluation, by_level: dict[int, Evaluation]) -> list[dict[str, Any]]:
+    """Each top label, with its measures as a whole, and the labels that are under it."""
+    if not (evaluation.taxonomy and by_level):
+        return []
+    under = defaultdict(list)
+    for label in evaluation.categories:
+        for top, level in evaluation.taxonomy.lineage(label).items():
+            if level == 1:
+                under[top].append(label)
+    tops = by_level[1].categories.items()
+    return [{"label": top, "counts": counts, "labels": under[top]} for top, counts in tops]
+
+
+def _matrix(evaluation: Evaluation, names: dict[str, str]) -> dict[str, Any]:
     cells, totals = evaluation.confusion, Counter[str | None]()
     for (true, _), count in cells.items():
         totals[true] += count
@@ -60,14 +84,18 @@ def _matrix(evaluation: Evaluation) -> dict[str, Any]:
     ]
     place = {label: number for number, label in enumerate(shown)}
     return {
-        "names": [label or _NONE for label in shown],
+        "names": [names.get(label, label) if label else _NONE for label in shown],
         "is_cut": len(evaluation.categories) > _MOST_LABELS,
         "cells": [
             (place[a], place[b], n, n / totals[a])
             for (a, b), n in cells.items()
             if a in place and b in place
         ],
-        "worst": [(a, b, n) for (a, b), n in cells.most_common() if a and b and a != b][:8],
+        "worst": [
+            (names.get(a, a), names.get(b, b), n)
+            for (a, b), n in cells.most_common()
+            if a and b and a != b
+        ][:8],
     }
 
 

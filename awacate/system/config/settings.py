@@ -119,9 +119,11 @@ class Settings:
 
         def replaced(language: str | None, own: StageTables) -> StageTables:
             chosen = replacement(self.classifier_for(language))
-            inherits_learner = isinstance(own.classifier, Pipeline) and not own.classifier.learner
-            if inherits_learner and isinstance(chosen, Pipeline):
-                own = attrs.evolve(own, learner=chosen.stages.learner)
+            if isinstance(own.classifier, Pipeline) and isinstance(chosen, Pipeline):
+                keys = [
+                    key for key in ("learner", "decomposer") if not getattr(own.classifier, key)
+                ]
+                own = attrs.evolve(own, **{key: getattr(chosen, key) for key in keys})
 
             def empty(pipeline: Pipeline) -> Pipeline:
                 inherited = self._inherited(pipeline, own).items()
@@ -132,6 +134,17 @@ class Settings:
 
         languages = {code: replaced(code, own) for code, own in self.language.items()}
         return attrs.evolve(self, stages=replaced(None, self.stages), language=languages)
+
+    def for_labels(self, count: int) -> "Settings":
+        """With the decomposers for so many labels, so that every fold and language agrees."""
+
+        def fitting(own: Pipeline) -> Pipeline:
+            decomposer = own.stages.decomposer.for_labels(count, own.stages.learner)
+            return attrs.evolve(own, decomposer=decomposer)
+
+        if _change_pipelines(classifiers := self.classifiers, fitting) == classifiers:
+            return self
+        return self.with_classifiers(lambda own: _change_pipelines(own, fitting))
 
     @property
     def components(self) -> list[Component]:

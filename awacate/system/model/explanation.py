@@ -10,8 +10,10 @@ import numpy as np
 from awacate.classifiers.documents import Documents
 from awacate.classifiers.fitted import FittedClassifier
 from awacate.corpus import Contents, Document
-from awacate.matrices import Array
+from awacate.matrices import Array, Shortlist
 from awacate.text import Batch, Folding, TokenisedTexts
+
+from .name_evidence import NameEvidence
 
 _MOST_CHARACTERS = 100_000
 """Of a longer text only the start is explained: each character takes some 300 bytes."""
@@ -38,7 +40,7 @@ class Explanation:
     """`linear`: `base` and the weights add up to `score`. `removal`: each weight is how far the
     score falls without that word."""
     score: float
-    """The classifier's own, before calibration."""
+    """The raw one, before calibration."""
     base: float
     """The part of the score that belongs to no word."""
     words: list[Reason]
@@ -94,6 +96,30 @@ def explain(
     ]
 
 
+def with_names(
+    explanations: list[Explanation],
+    document: Document,
+    labels: Sequence[int],
+    scores: Shortlist,
+    evidence: NameEvidence,
+    names: dict[str, str],
+) -> list[Explanation]:
+    """For each of `labels`, with what its name in the text has added to reach its `scores`."""
+    named = evidence.search.find(Batch([document.content])).labels
+    by_label, found = {one.label: one for one in explanations}, []
+    for number, score in zip(labels, scores.of_labels(labels)[0].tolist(), strict=True):
+        label = evidence.taxonomy.labels[number]
+        own = by_label.get(label) or Explanation(
+            label, "linear", evidence.floor, evidence.floor, []
+        )
+        gain = score - own.score
+        if number in named:
+            words = [Reason(f"name: {names.get(label, label)}", gain, []), *own.words]
+            own = attrs.evolve(own, words=sorted(words, key=lambda reason: -reason.weight))
+        found.append(attrs.evolve(own, score=score, base=own.base + gain * (number not in named)))
+    return found
+
+
 def _tokens_of_words(batch: Batch) -> list[list[int]]:
     """The tokens of each folded word, in order of appearance."""
     folded, tokens = batch.words(Folding()), defaultdict(list)
@@ -106,11 +132,13 @@ def _falls(
     classifier: FittedClassifier, document: Document, reduced: list[Document], labels: Sequence[int]
 ) -> tuple[Array, Array]:
     """The document's scores, and how far they fall in each of its `reduced` forms."""
-    raw = classifier.score(Documents.of([document, *reduced], multi_label=classifier.multi_label))
+    found = classifier.score(Documents.of([document, *reduced], multi_label=classifier.multi_label))
+    raw = found.of_labels(labels)
     if classifier.meaning in ("similarity", "log-probability"):
         # Every label gains or loses by a word, so only its lead over the others says anything.
-        raw = raw - np.nan_to_num(raw[:, classifier.labels].mean(axis=1, keepdims=True), neginf=0)
-    scores, without = raw[0, labels], raw[1:, labels]
+        is_scored = found.values > -np.inf
+        raw -= (found.values.sum(axis=1, where=is_scored) / is_scored.sum(axis=1).clip(1))[:, None]
+    scores, without = raw[0], raw[1:]
     no_evidence = np.nan_to_num(np.minimum(scores, 0) - np.abs(scores), neginf=0)
     return scores, scores - np.where(np.isfinite(without), without, no_evidence)
 

@@ -2,13 +2,14 @@
 
 import attrs
 import numpy as np
-from scipy.sparse import csr_array
 
 from awacate.components.state import saved_as
+from awacate.corpus.taxonomy.taxonomy import Taxonomy
 from awacate.decisions.base import HeldOut
 from awacate.matrices import Array, Matrix
 
 from .labeller import Labeller, confidence
+from .parents import Parents
 
 
 @saved_as("held-out results")
@@ -28,23 +29,35 @@ class HeldOutResults:
     best_labels: Array | None = None
     best_scores: Array | None = None
     """Each document's likeliest label, and its raw score."""
+    scores_every_label: bool = True
+    parents: Parents | None = None
+    """Where the labels have a hierarchy."""
 
     @classmethod
     def of(
-        cls, labeller: Labeller, held_out: HeldOut, by_date: bool, groups: Array | None
+        cls,
+        labeller: Labeller,
+        held_out: HeldOut,
+        by_date: bool,
+        groups: Array | None,
+        taxonomy: Taxonomy | None,
     ) -> "HeldOutResults":
-        probabilities = labeller.probabilities(held_out.scores, held_out.languages)
+        probabilities = labeller.probabilities(held_out.shortlist, held_out.languages)
         chosen, true = labeller.choose(probabilities), held_out.labels
         rows = np.repeat(np.arange(true.shape[0]), np.diff(true.indptr))
         return cls(
             true,
-            csr_array(chosen),
-            confidence(probabilities, chosen),
-            np.where(chosen, probabilities, 0).sum(axis=1),
+            probabilities.matrix(chosen),
+            confidence(probabilities.values, chosen),
+            np.where(chosen, probabilities.values, 0).sum(axis=1),
             list(held_out.languages),
             by_date,
-            probabilities[rows, true.indices],
+            probabilities.at(rows, true.indices),
             groups,
-            probabilities.argmax(axis=1),
-            labeller.raw_score_of_best(held_out.scores, probabilities),
+            probabilities.best_labels,
+            labeller.raw_score_of_best(held_out.shortlist.values, probabilities.values),
+            probabilities.labels is None,
+            Parents.of(probabilities, true, taxonomy, labeller.multi_label)
+            if taxonomy and taxonomy.has_hierarchy
+            else None,
         )

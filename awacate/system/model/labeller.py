@@ -1,13 +1,14 @@
 """From raw scores to probabilities, labels and a confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import attrs
 import numpy as np
 
+from awacate.components.component import State
 from awacate.components.state import Fitted, saved_as
 from awacate.decisions.base import Decision
-from awacate.matrices import Array
+from awacate.matrices import Array, Shortlist, row_slices
 from awacate.matrices.checks import checked, require_probabilities
 
 
@@ -25,27 +26,47 @@ class Labeller:
     def rescales(self) -> bool:
         return self.decision.component.rescales
 
-    def probabilities(self, raw: Array, languages: Sequence[str]) -> Array:
+    def probabilities(self, raw: Shortlist, languages: Sequence[str]) -> Shortlist:
         """For a decision that `rescales`. Minus infinity stays as it is."""
         decision = self.decision.component
-        found = decision.rescale(raw, languages, self.decision.state)
-        if np.shape(found) == raw.shape:
-            found = np.where(raw > -np.inf, found, raw)
-        require_probabilities(decision, "rescale", checked(decision, "rescale", found, raw.shape))
-        return found
 
-    def choose(self, scores: Array) -> Array:
-        """Boolean, documents by labels."""
-        documents, best = np.arange(len(scores)), scores.argmax(axis=1)
+        def rescale(scores: Array, rows: slice, state: State) -> Array:
+            found = decision.rescale(scores, languages[rows], state)
+            if np.shape(found) == scores.shape:
+                found = np.where(scores > -np.inf, found, scores)
+            found = checked(decision, "rescale", found, scores.shape)
+            require_probabilities(decision, "rescale", found)
+            return found
+
+        found = self._by_place(rescale, raw)
+        return raw.with_values(np.where(raw.values > -np.inf, found, -np.inf))
+
+    def choose(self, scores: Shortlist) -> Array:
+        """Boolean, documents by places."""
+        decision, values = self.decision.component, scores.values
+
+        def choose(some: Array, rows: slice, state: State) -> Array:
+            return checked(decision, "choose", decision.choose(some, state), some.shape).astype(
+                bool
+            )
+
+        documents, best = np.arange(len(values)), values.argmax(axis=1)
         if self.multi_label:
-            found = self.decision.component.choose(scores, self.decision.state)
-            chosen = checked(self.decision.component, "choose", found, scores.shape).astype(bool)
+            chosen = self._by_place(choose, scores) & (values > -np.inf)
             chosen[documents, best] |= not self.allows_no_label and ~chosen.any(axis=1)
         else:
-            chosen = np.zeros(scores.shape, bool)
+            chosen = np.zeros(values.shape, bool)
             chosen[documents, best] = True
-        chosen &= scores > -np.inf
+        chosen &= values > -np.inf
         return chosen
+
+    def _by_place(self, step: Callable[[Array, slice, State], Array], scores: Shortlist) -> Array:
+        decision, state = self.decision.component, self.decision.state
+        own = state if scores.labels is None else decision.state_by_place(scores, state)
+        if own is not None:
+            return step(scores.values, slice(None), own)
+        parts = [(scores[rows], rows) for rows in row_slices(*scores.shape)]
+        return np.vstack([part.gathered(step(part.toarray(), rows, state)) for part, rows in parts])
 
     def raw_score_of_best(self, raw: Array, scores: Array) -> Array:
         """Where labels compete, only differences count, so it is less the mean over the labels."""

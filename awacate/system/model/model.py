@@ -14,19 +14,20 @@ from awacate.classifiers.documents import Documents
 from awacate.components import hooks
 from awacate.components.options import Table
 from awacate.corpus import UNDETERMINED, Contents, Document, as_documents
+from awacate.corpus.taxonomy.taxonomy import language_of_names
 from awacate.errors import ConfigError, few
-from awacate.matrices import Array
+from awacate.matrices import Array, Shortlist
 from awacate.runtime.executor import spread
 from awacate.runtime.threads import in_parallel
 from awacate.system.config.settings import Settings
 from awacate.system.languages import identify_with, languages_of
 from awacate.system.preprocessing import preprocess
-from awacate.system.topology import languages_for_classifiers
+from awacate.system.topology import POOLED, languages_for_classifiers
 from awacate.text import TokenisedTexts
 from awacate.text.batch import BATCH_TEXTS, batch_slices
 
 from . import file
-from .explanation import explain
+from .explanation import explain, with_names
 from .labeller import confidence
 from .policy import Policy
 from .prediction import Prediction
@@ -34,15 +35,15 @@ from .selective import MISSING_FIELD, NO_EVIDENCE, NOT_LEARNT, Selection
 from .state import ModelState
 
 _MOST_SCORES = 1 << 20
-"""Documents times labels in one batch."""
+"""In one batch."""
 _DIGITS = 6
 
 Classified = tuple[Sequence[Document], list[Prediction]]
 
 
 class _Scored(NamedTuple):
-    scores: Array
-    raw: Array
+    scores: Shortlist
+    raw: Shortlist
     languages: list[str]
     documents: Documents
     """As the classifiers got them."""
@@ -57,7 +58,7 @@ class Model:
 
     settings: Settings
     labels: list[str]
-    """From the commonest in training down."""
+    """From the commonest in training down, and then any that had no documents."""
     multi_label: bool
     languages: dict[str, int]
     """The number of training documents in each language."""
@@ -72,6 +73,11 @@ class Model:
         return self.settings.to_table()
 
     @property
+    def learnt_labels(self) -> list[str]:
+        """Without those that only a vocabulary or a hierarchy has."""
+        return [self.labels[n] for n in self.state.topology.classifiers[POOLED].labels.tolist()]
+
+    @property
     def is_calibrated(self) -> bool:
         """Whether its scores are probabilities that held-out documents have borne out."""
         return self.state.held_out is not None
@@ -80,7 +86,8 @@ class Model:
     def gives_probabilities(self) -> bool:
         """Whether its scores are probabilities at all. If not, they only rank the labels."""
         meanings = {own.meaning for own in self.state.topology.classifiers.values()}
-        return self.state.labeller.rescales or meanings <= {"probability", "log-probability"}
+        are_given = meanings <= {"probability", "log-probability"} and not self.has_names
+        return self.state.labeller.rescales or are_given
 
     @property
     def features(self) -> int:
@@ -102,6 +109,7 @@ class Model:
         min_recall: Mapping[str, float] | None = None,
         exclude: Iterable[str] | None = None,
         explain: bool = False,
+        names_in: str | None = None,
     ) -> list[Prediction]:
         """A prediction for each text, `Document` or record, with the `top` best scores.
 
@@ -109,11 +117,12 @@ class Model:
         others are marked for `review`, with a `reason`. `label_precision` asks that of some labels,
         or of each, by themselves. `min_recall` is for labels that must not be missed, and `exclude`
         for those that only a person may give. `explain` adds the words that decided each.
+        A vocabulary's names are in each document's language, unless `names_in` gives another.
         """
         asked = min_precision is not None or label_precision or min_recall or exclude
         policy = Policy(min_precision, label_precision, min_recall, exclude) if asked else None
         batches = list(self._batches(as_documents(documents)))
-        classified = self._classify_batches(batches, top, policy, explain)
+        classified = self._classify_batches(batches, top, policy, explain, names_in)
         return [prediction for _, predictions in classified for prediction in predictions]
 
     def stream(
@@ -123,18 +132,19 @@ class Model:
         top: int = 5,
         policy: Policy | None = None,
         explain: bool = False,
+        names_in: str | None = None,
     ) -> Iterator[Classified]:
         """Classify lists of documents as they come. Yields batches, each with its predictions.
 
         Given a `policy`, even an empty one, each prediction has its `doubt`.
         """
         batches = chain.from_iterable(map(self._batches, chunks))
-        return self._classify_batches(batches, top, policy, explain)
+        return self._classify_batches(batches, top, policy, explain, names_in)
 
     def scores(self, documents: Iterable[Any]) -> Array:
         """Documents by `labels`. A text with no evidence has minus infinity throughout."""
         batches = list(self._batches(as_documents(documents)))
-        parts = in_parallel(lambda batch: self._score(batch).scores, batches)
+        parts = in_parallel(lambda batch: self._score(batch).scores.toarray(), batches)
         return np.vstack([np.empty((0, len(self.labels))), *parts])
 
     def identify(self, documents: Iterable[Any]) -> list[str]:
@@ -150,6 +160,23 @@ class Model:
             )
         return Selection.of(policy, self.labels, self.state.held_out)
 
+    @property
+    def has_names(self) -> bool:
+        """Whether it was trained with a vocabulary that names its labels."""
+        return self.state.name_evidence is not None
+
+    def names(
+        self, labels: Iterable[str] | None = None, language: str | None = None
+    ) -> dict[str, str]:
+        """The names of some labels, or of all.
+
+        Where `language` has none, it is in that of most training documents, in English, or in any.
+        """
+        if not (taxonomy := self.state.taxonomy):
+            return {}
+        usual = language or UNDETERMINED, next(iter(self.languages)), "en"
+        return taxonomy.names_of(self.labels if labels is None else labels, usual)
+
     def has_learnt(self, language: str) -> bool:
         """Nothing is promised of a language that it has not."""
         learnt = self.state.learnt_languages
@@ -160,7 +187,7 @@ class Model:
         contents = self.settings, self.labels, self.multi_label, self.languages, self.state
         file.write(Path(path), file.Contents(*contents))
 
-    def raw_scores(self, documents: Sequence[Document], languages: Sequence[str]) -> Array:
+    def raw_scores(self, documents: Sequence[Document], languages: Sequence[str]) -> Shortlist:
         """The classifiers' own scores for documents as they are: no hook or identifier runs."""
         return self.state.topology.score(self._for_classifiers(documents, languages))
 
@@ -175,7 +202,9 @@ class Model:
 
     def _batches(self, documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
         lengths = [document.length for document in documents]
-        most = max(1, min(BATCH_TEXTS, _MOST_SCORES // len(self.labels)))
+        most = max(
+            1, min(BATCH_TEXTS, _MOST_SCORES // self.state.topology.classifiers[POOLED].width)
+        )
         for span in batch_slices(lengths, most):
             if batch := preprocess(documents[span], self.state.plugins):
                 yield batch
@@ -186,6 +215,7 @@ class Model:
         top: int,
         policy: Policy | None,
         explain: bool,
+        names_in: str | None,
     ) -> Iterator[Classified]:
         if top < 0:
             raise ConfigError(f"`top=` must be at least 0, not {top}.")
@@ -197,7 +227,11 @@ class Model:
             )
         work = partial(self._classify, top=top, selection=selection, explains=explain)
         reported = set[str]()
+        names_in = names_in and language_of_names(self.state.taxonomy, names_in)
         for documents, predictions in spread(work, batches, in_parallel):
+            for found in predictions if self.has_names else ():
+                labels = (*found.labels, *found.scores)
+                found.names = self.names(labels, names_in or found.language)
             if self.state.fields:
                 missing = {name for found in predictions for name in found.missing_fields}
                 if unreported := sorted(missing - reported):
@@ -211,7 +245,9 @@ class Model:
         texts.keep_tokens()
         languages = languages_of(self.state.identifier, documents, texts)
         given = self._for_classifiers(documents, languages, texts)
-        raw = self.state.topology.score(given, raw=labeller.rescales)
+        raw = self.state.topology.score(given, raw=labeller.rescales or self.has_names)
+        if names := self.state.name_evidence:
+            raw = names.add(raw, texts.batch(given.rows))
         scores = labeller.probabilities(raw, languages) if labeller.rescales else raw
         return _Scored(scores, raw, languages, given)
 
@@ -223,9 +259,8 @@ class Model:
         missed = selection.missed(scores, chosen) if selection and selection.for_recall else None
         if selection and missed is not None and not selection.policy.asks_precision:
             chosen, missed = selection.with_missed(scores, chosen, missed, self.multi_label)
-        best = _best(scores, top)
-        best_scores = scores[np.arange(len(scores))[:, None], best].round(_DIGITS).tolist()
-        confidences = confidence(scores, chosen).tolist()
+        best, best_scores = scores.best_with_scores(top)
+        confidences = confidence(scores.values, chosen).tolist()
         predictions = [
             Prediction(
                 document.id,
@@ -236,26 +271,32 @@ class Model:
                 confidence=sure,
             )
             for document, numbers, values, language, sure in zip(
-                documents, best.tolist(), best_scores, languages, confidences, strict=True
+                documents,
+                best.tolist(),
+                best_scores.round(_DIGITS).tolist(),
+                languages,
+                confidences,
+                strict=True,
             )
         ]
-        rows, labels = chosen.nonzero()
+        rows, places = chosen.nonzero()
         if self.multi_label:
-            order = np.argsort(-scores[chosen], kind="stable")
-            rows, labels = rows[order], labels[order]
-        for row, label in zip(rows.tolist(), labels.tolist(), strict=True):
+            order = np.argsort(-scores.values[chosen], kind="stable")
+            rows, places = rows[order], places[order]
+        for row, label in zip(rows.tolist(), scores.labels_at(rows, places).tolist(), strict=True):
             predictions[row].labels.append(names[label])
         if self.state.fields:
             for document, prediction in zip(documents, predictions, strict=True):
                 prediction.missing_fields = tuple(n for n in self.fields if not document.values(n))
         if explains:
-            for document, prediction, own in zip(given, predictions, scores, strict=True):
-                self._explain(document, prediction, own)
+            for row, (document, prediction) in enumerate(zip(given, predictions, strict=True)):
+                self._explain(document, prediction, raw[row : row + 1])
         if selection:
-            best = self.state.labeller.raw_score_of_best(raw, scores)
+            best = self.state.labeller.raw_score_of_best(raw.values, scores.values)
             self._note_doubts(predictions, best.tolist(), given)
+            self._note_parents(predictions, scores)
             if selection.policy:
-                selection.apply(predictions, missed)
+                selection.apply(predictions, None if missed is None else scores.matrix(missed))
         return documents, predictions
 
     def _note_doubts(
@@ -274,23 +315,26 @@ class Model:
                 doubt = MISSING_FIELD
             found.doubt, found.raw_score = doubt, raw_score
 
-    def _explain(self, document: Document, prediction: Prediction, scores: Array) -> None:
-        labels = [self.labels.index(label) for label in prediction.labels] or [int(scores.argmax())]
+    def _note_parents(self, predictions: list[Prediction], scores: Shortlist) -> None:
+        held_out, taxonomy = self.state.held_out, self.state.taxonomy
+        if held_out and held_out.parents and taxonomy:
+            parents = held_out.parents.likeliest(scores, taxonomy)
+            for found, own in zip(predictions, parents, strict=True):
+                found.parents = own
+
+    def _explain(self, document: Document, prediction: Prediction, scores: Shortlist) -> None:
+        labels = [
+            self.labels.index(label) for label in prediction.labels
+        ] or scores.best_labels.tolist()
         topology = self.state.topology
         classifier = topology.classifiers[topology.route(prediction.language)]
-        has_evidence = scores.max() > -np.inf
-        prediction.explanations = (
-            explain(classifier, document, labels, self.labels, self.fields) if has_evidence else []
-        )
-
-
-def _best(scores: Array, top: int) -> Array:
-    """The columns of each row's `top` scores, best first. The commoner label wins a tie."""
-    if scores.shape[1] <= 8 * top:
-        return (-scores).argsort(axis=1, kind="stable")[:, :top]
-    some = np.sort(np.argpartition(-scores, top, axis=1)[:, :top], axis=1)
-    order = np.argsort(-np.take_along_axis(scores, some, axis=1), axis=1, kind="stable")
-    return np.take_along_axis(some, order, axis=1)
+        has_evidence = scores.values.max() > -np.inf
+        learnt = [label for label in labels if has_evidence and label in classifier.labels]
+        found = explain(classifier, document, learnt, self.labels, self.fields) if learnt else []
+        if has_evidence and (names := self.state.name_evidence):
+            shown = self.names([self.labels[n] for n in labels], prediction.language)
+            found = with_names(found, document, labels, scores, names, shown)
+        prediction.explanations = found
 
 
 def load(path: str | os.PathLike[str]) -> Model:

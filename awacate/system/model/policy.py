@@ -53,6 +53,8 @@ def by_label(shares: Shares, labels: list[str]) -> dict[int, float]:
 
 
 def number_of(label: str, labels: list[str]) -> int:
+    if label in labels:
+        return labels.index(label)
     keys = list(map(label_key, labels))
     if (key := label_key(str(label))) not in keys:
         raise ConfigError(f"the model has no label {label!r}. {suggest(label, labels)[:1000]}")

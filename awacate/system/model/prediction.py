@@ -1,5 +1,6 @@
 """What a model says of one document."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -31,6 +32,12 @@ class Prediction:
     """Of the best label, before calibration. Worked out with `doubt`."""
     reason: str | None = None
     """Why it is for review."""
+    names: dict[str, str] | None = None
+    """With a vocabulary: those of the labels in `labels` and `scores`."""
+    is_parent: bool = False
+    """Whether it was filed under a parent, as no label below that was sure enough."""
+    parents: Sequence[tuple[str, float]] = attrs.field(default=(), eq=False, repr=False)
+    """The likeliest of each level, from the top, with its probability. Worked out with `doubt`."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that the command line writes."""
@@ -40,6 +47,10 @@ class Prediction:
             "scores": self.scores,
             "language": self.language,
         }
+        if self.names is not None:
+            record["names"] = self.names
+        if self.is_parent:
+            record["is_parent"] = True
         if not self.language_learnt:
             record["language_learnt"] = False
         if self.missing_fields:

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from awacate.errors import ConfigError
-from awacate.matrices import Array
+from awacate.matrices import Array, Matrix, Shortlist
 
 from .familiarity import UNFAMILIAR
 from .held_out import HeldOutResults
@@ -42,19 +42,22 @@ class Selection:
     excluded: set[str]
     least_scores: dict[str, float]
     """By label: the raw score below which a document is unlike those that are filed there."""
+    of_parents: list[Thresholds]
+    """For each level of a hierarchy, from the top."""
 
     @classmethod
     def of(cls, policy: Policy, names: list[str], held_out: HeldOutResults | None) -> "Selection":
         excluded = [number_of(label, names) for label in policy.exclude]
         precisions = by_label(policy.label_precision, names)
-        thresholds: Thresholds = {None: 0.0}
-        if policy.min_precision is not None:
-            thresholds = {None: np.inf}
-            if held_out:  # The promise must hold without the labels that follow other rules.
-                apart = held_out.given[:, [*excluded, *precisions]].sum(axis=1) > 0
-                thresholds = _by_language(held_out, ~apart, policy.min_precision)
+        thresholds: Thresholds = {None: 0.0 if policy.min_precision is None else np.inf}
+        of_parents: list[Thresholds] = []
+        if policy.min_precision is not None and held_out:
+            # The promise must hold without the labels that follow other rules.
+            apart = [*excluded, *precisions]
+            thresholds, of_parents = _shared_thresholds(held_out, apart, policy.min_precision)
+        given = set(held_out.given.indices.tolist() if held_out and precisions else ())
         of_labels = {
-            names[n]: _of_label(held_out, n, share) if held_out else np.inf
+            names[n]: _of_label(held_out, n, share) if held_out and n in given else np.inf
             for n, share in precisions.items()
         }
         for_recall = {
@@ -64,17 +67,44 @@ class Selection:
         asks = policy.asks_precision
         least = _least_scores(held_out, thresholds, of_labels, names) if asks and held_out else {}
         return cls(
-            policy, names, thresholds, of_labels, for_recall, {names[n] for n in excluded}, least
+            policy,
+            names,
+            thresholds,
+            of_labels,
+            for_recall,
+            {names[n] for n in excluded},
+            least,
+            of_parents,
         )
 
-    def apply(self, predictions: Sequence[Prediction], missed: Array | None) -> None:
+    def apply(self, predictions: Sequence[Prediction], missed: Matrix | None) -> None:
         """Send to review those that the policy does not let be filed."""
+        guarded = {self.names[number] for number in self.for_recall}
         for row, found in enumerate(predictions):
-            found.reason = self.reason(found)
-            if not found.reason and missed is not None and missed[row].any():
-                found.reason = f"may be {self.names[missed[row].argmax()]}"
+            found.reason, parent = self.reason(found), self.parent(found)
+            if (parent or not found.reason) and missed is not None:
+                for label in missed.indices[missed.indptr[row] : missed.indptr[row + 1]][:1]:
+                    found.reason, parent = f"may be {self.names[label]}", None
+                # Under a parent, a label that must not be missed would be.
+                parent = parent if guarded.isdisjoint(found.labels) else None
+            if parent:
+                label, found.confidence = parent
+                others = [own for own in found.scores.items() if own[0] != label]
+                scores = [(label, round(found.confidence, 6)), *others]
+                found.scores = dict(scores[: len(found.scores)])
+                found.labels, found.reason, found.is_parent = [label], None, True
             found.review = found.reason is not None
             found.labels = [] if found.review else found.labels
+
+    def parent(self, found: Prediction) -> tuple[str, float] | None:
+        """The lowest parent that is sure enough, with its probability, if no label is."""
+        if not self.of_parents or self.reason(found) not in (LIKELY_WRONG, NOT_SURE, NO_PROMISE):
+            return None
+        for parent, least in zip(found.parents[::-1], self.of_parents[::-1], strict=True):
+            has_own_rule = parent[0] in self.excluded or parent[0] in self.of_labels
+            if parent[1] >= least.get(found.language, least[None]) and not has_own_rule:
+                return parent
+        return None
 
     def reason(self, found: Prediction) -> str | None:
         """Why a document goes to review, if it does."""
@@ -91,15 +121,14 @@ class Selection:
         is_low = found.labels and found.raw_score < self.least_scores.get(found.labels[0], -np.inf)
         return UNFAMILIAR if is_low else None
 
-    def missed(self, probabilities: Array, chosen: Array) -> Array:
-        """Documents by labels: those that must not be missed, may apply, and were not chosen."""
-        missed = np.zeros_like(chosen)
-        for label, least in self.for_recall.items():
-            missed[:, label] = (probabilities[:, label] >= least) & ~chosen[:, label]
-        return missed
+    def missed(self, probabilities: Shortlist, chosen: Array) -> Array:
+        """Documents by places: those that must not be missed, may apply, and were not chosen."""
+        least = np.full(len(self.names), np.inf)
+        least[list(self.for_recall)] = list(self.for_recall.values())
+        return np.asarray((probabilities.values >= probabilities.of_each(least)) & ~chosen)
 
     def with_missed(
-        self, probabilities: Array, chosen: Array, missed: Array, multi_label: bool
+        self, probabilities: Shortlist, chosen: Array, missed: Array, multi_label: bool
     ) -> tuple[Array, Array]:
         """Give each `missed` label, and return those that are still missed.
 
@@ -116,26 +145,48 @@ class Selection:
         """Each precision at which nothing can be filed, with its languages or its label."""
         other = "other languages" if len(self.thresholds) > 1 else "any language"
         languages = [code or other for code, least in self.thresholds.items() if least == np.inf]
+        if any(least < np.inf for own in self.of_parents for least in own.values()):
+            languages = []
         places = [(self.policy.min_precision, ", ".join(languages[::-1]))] * bool(languages)
         for number, share in by_label(self.policy.label_precision, self.names).items():
             if self.of_labels[self.names[number]] == np.inf:
                 places.append((share, self.names[number]))
-        return [f"{share:.1%} in {place}" for share, place in places]
+        rest = [f"and {len(places) - 20:,} more"] * (len(places) > 20)
+        return [f"{share:.1%} in {place}" for share, place in places[:20]] + rest
 
 
-def _by_language(held: HeldOutResults, counted: Array, precision: float) -> Thresholds:
-    given = np.diff(held.given.indptr)
-    right = held.true.multiply(held.given).sum(axis=1)
+def _shared_thresholds(
+    held: HeldOutResults, apart: list[int], precision: float
+) -> tuple[Thresholds, list[Thresholds]]:
+    """For labels, and for each level of parents. Each holds among what those below it leave."""
     languages = np.array(held.languages)
     codes, sizes = np.unique(languages, return_counts=True)
     large = codes[sizes >= max(_FEWEST_OF_A_LANGUAGE, 2 / (1 - precision))].tolist()
-    return {
-        code: _threshold(
-            held.confidence[own], right[own], held.expected_hits[own], given[own], precision
-        )
-        for code in [None, *large]
-        for own in [counted & (languages == code) if code else counted]
-    }
+    left = held.given[:, apart].sum(axis=1) == 0
+
+    def by_language(counted: Array, *columns: Array) -> Thresholds:
+        found: Thresholds = {
+            code: _threshold(precision, *(column[own] for column in columns))
+            for code in [None, *large]
+            for own in [counted & (languages == code) if code else counted]
+        }
+        least = np.full(len(languages), found[None])
+        for code in large:
+            least[languages == code] = found[code]
+        left[counted & (columns[0] >= least)] = False
+        return found
+
+    right, given = held.true.multiply(held.given).sum(axis=1), np.diff(held.given.indptr)
+    of_labels, of_parents = by_language(left, held.confidence, right, held.expected_hits, given), []
+    if parents := held.parents:
+        for level in reversed(range(parents.labels.shape[1])):
+            sure, counted = (
+                parents.probabilities[:, level],
+                ~np.isin(parents.labels[:, level], apart),
+            )
+            columns = sure, parents.is_right[:, level], sure, np.ones(len(sure))
+            of_parents.append(by_language(left & counted, *columns))
+    return of_labels, of_parents[::-1]
 
 
 def _least_scores(
@@ -171,7 +222,7 @@ def _of_label(held: HeldOutResults, label: int, precision: float) -> float:
     ratio = _odds(right) / _odds(confidence)
     odds = min(ratio, math.sqrt(ratio))
     expected = odds * confidence / (odds * confidence + 1 - confidence)
-    return _threshold(confidence, right, expected, np.ones(len(rows)), precision)
+    return _threshold(precision, confidence, right, expected, np.ones(len(rows)))
 
 
 def _odds(hits: Array) -> float:
@@ -179,7 +230,7 @@ def _odds(hits: Array) -> float:
 
 
 def _threshold(
-    confidence: Array, right: Array, expected: Array, given: Array, precision: float
+    precision: float, confidence: Array, right: Array, expected: Array, given: Array
 ) -> float:
     """The least confidence at which `precision` is expected. Infinity if there is none."""
     order = np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence >= 0.5)]
@@ -206,5 +257,11 @@ def _for_recall(held: HeldOutResults | None, label: int, name: str, recall: floa
             f"a recall of {recall:g} cannot be promised for {name!r}: {len(own)} of its "
             f"documents were held out, and that takes {math.ceil(recall / (1 - recall) - 1e-6)}. "
             "Ask for less."
+        )
+    if own[rank - 1] == -np.inf and not held.scores_every_label:
+        raise ConfigError(
+            f"a recall of {recall:g} cannot be promised for {name!r}: it was not among the "
+            f"likeliest labels of {np.isinf(own).mean():.0%} of its held-out documents. Ask for "
+            "less."
         )
     return max(float(own[rank - 1]), 0)

@@ -3,6 +3,7 @@
 import attrs
 
 from awacate.components.state import saved_as
+from awacate.corpus.taxonomy.taxonomy import Taxonomy
 from awacate.matrices import Array
 from awacate.system.languages import Identifier
 from awacate.system.topology import FittedTopology
@@ -11,6 +12,7 @@ from awacate.text.sketches import Sketches
 from .familiarity import Familiarity
 from .held_out import HeldOutResults
 from .labeller import Labeller
+from .name_evidence import NameEvidence
 
 
 @saved_as("model")
@@ -37,5 +39,7 @@ class ModelState:
     """Of the training texts, to tell their near-copies."""
     common_words: dict[str, str]
     """By language, parted by spaces. `inspect` finds each label's strongest among them."""
+    taxonomy: Taxonomy | None = None
+    name_evidence: NameEvidence | None = None
     unsaved_words: dict[str, str] = attrs.field(factory=dict, metadata={"saved": False})
     """More of those, which may be in too few documents to be written to a file."""

@@ -27,6 +27,7 @@ from awacate.system.topology import languages_for_classifiers
 from awacate.text import TokenisedTexts
 
 from .labels import Labelled, label_corpus
+from .names import NameCounts
 from .words import sample_words
 
 _LARGE = 5_000_000
@@ -46,6 +47,13 @@ class TrainingCorpus:
     copies: Copies
     common_words: dict[str, str]
     familiarity: Familiarity
+    names: NameCounts | None
+
+
+def holds_out(settings: Settings, labelled: Labelled) -> bool:
+    """The weight of the labels' names is learnt on held-out documents too."""
+    has_names = bool(labelled.taxonomy and labelled.taxonomy.names)
+    return has_names or settings.holds_out(labelled.multi_label)
 
 
 def prepare_corpus(
@@ -63,13 +71,19 @@ def prepare_corpus(
     known = [label for own in settings.classifiers for label in own.known_labels]
     labelled = label_corpus(preprocess(documents), settings.labels, known)
     labelled = labelled.take(default_rng(settings.seed).permutation(len(labelled.documents)))
-    documents = labelled.documents
+    documents, settings = labelled.documents, settings.for_labels(labelled.used)
     _report_idle_options(settings, labelled.multi_label)
     fields, texts = _fields(settings, documents), TokenisedTexts(Contents(documents))
     with hooks.stage("Finding words"):
         texts.keep_tokens()
     classifiers = [own for own in settings.components if isinstance(own, Classifier)]
-    given = Documents.of(documents, multi_label=labelled.multi_label, texts=texts, in_training=True)
+    given = Documents.of(
+        documents,
+        multi_label=labelled.multi_label,
+        texts=texts,
+        in_training=True,
+        taxonomy=labelled.taxonomy,
+    )
 
     def identify() -> tuple[Identifier | None, list[str]]:
         with hooks.stage("Identifying languages"):
@@ -89,15 +103,18 @@ def prepare_corpus(
     tasks: list[Callable[[], Any]] = [
         identify,
         partial(precompute, using_language=False),
-        partial(Copies.of_texts, texts, passages=settings.holds_out(labelled.multi_label)),
+        partial(Copies.of_texts, texts, passages=holds_out(settings, labelled)),
     ]
     (identifier, languages), _, copies = side_by_side(*tasks)
     given = given.with_languages(languages_for_classifiers(settings, languages))
     precompute(using_language=True)
     words = sample_words(labelled, texts, languages, copies.originals)
+    names = NameCounts.of(labelled, texts)
     texts.drop_tokens()
     release()
-    return settings, TrainingCorpus(labelled, given, languages, identifier, fields, copies, *words)
+    return settings, TrainingCorpus(
+        labelled, given, languages, identifier, fields, copies, *words, names
+    )
 
 
 def _report_idle_options(settings: Settings, multi_label: bool) -> None:

@@ -20,6 +20,8 @@ _BUDGET = 20_000_000
 """Characters that further folds may read, each counted again for every 32 labels."""
 _MOST_CHARACTERS = 20_000_000
 _MOST_SCORES = 4_000_000
+_LABELS_OF_A_TREE = 300
+"""A tree costs about as much as one-to-all over so many."""
 
 
 def all_folds(groups: Groups, seed: int) -> list[Split]:
@@ -47,18 +49,21 @@ def newest_fifth(corpus: TrainingCorpus, groups: Groups) -> list[Split]:
     return [(train, fair)] if is_usable else []
 
 
-def within_budget(corpus: TrainingCorpus, splits: list[Split]) -> list[Split]:
+def within_budget(corpus: TrainingCorpus, splits: list[Split], shortlists: bool) -> list[Split]:
     """As many splits as are quick, each cut to size. Of copies, the longest is tested."""
-    documents, labels = corpus.labelled.documents, len(corpus.labelled.names)
+    documents, labels = corpus.labelled.documents, corpus.labelled.used
+    labels = min(labels, _LABELS_OF_A_TREE) if shortlists else labels
     lengths = np.array([document.length for document in documents])
     splits = [(train, _without_copies(corpus, test, lengths)) for train, test in splits]
     affordable = int(_BUDGET / max(lengths.sum() * (1 + labels / 32), 1))
     needed = int(np.cumsum([len(test) for _, test in splits]).searchsorted(_ENOUGH)) + 1
     splits = splits[: max(1, min(affordable, needed))]
+    # With thousands of labels, a small fold would lack most of them.
+    characters = _MOST_CHARACTERS * (3 if shortlists else 1)
     fitting = _MOST_SCORES // labels // max(len(splits), 1)
     most_tested = min(2 * _ENOUGH, max(FEWEST_HELD_OUT * 10, fitting))
     return [
-        (train[: np.cumsum(lengths[train]).searchsorted(_MOST_CHARACTERS) + 1], test[:most_tested])
+        (train[: np.cumsum(lengths[train]).searchsorted(characters) + 1], test[:most_tested])
         for train, test in splits
     ]
 

@@ -9,12 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components import hooks
-from awacate.corpus import Document, label_key, with_corrections
+from awacate.corpus import Document, label_key, scheme_of, with_corrections
 from awacate.corpus.limits import MOST_LABELS
+from awacate.corpus.taxonomy.matching import taxonomy_for
+from awacate.corpus.taxonomy.taxonomy import Taxonomy
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Array, Matrix
 
 _MOSTLY_UNIQUE, _FEWEST_TO_TELL = 0.9, 45
+_FEWEST_OF_MANY_TO_TELL = 1000
+"""Where documents have several labels, a small corpus may well have each only once."""
 
 
 @attrs.frozen(eq=False)
@@ -29,6 +33,12 @@ class Labelled:
     multi_label: bool
     positions: Array
     """Where each document stood in the corpus as it was given."""
+    taxonomy: Taxonomy | None = None
+
+    @property
+    def used(self) -> int:
+        """How many labels have documents. They come first."""
+        return int(self.labels.indices.max()) + 1
 
     def take(self, numbers: Array) -> "Labelled":
         documents = [self.documents[number] for number in numbers.tolist()]
@@ -70,7 +80,9 @@ def label_corpus(
     with_text = [d for d in usable if (text := d.content) and not text.isspace()]
     _report_left_out(len(usable) - len(with_text), "no text")
     names, numbers = number_labels(label for d in with_text for label in d.labels or ())
-    if len(names) > _MOSTLY_UNIQUE * len(with_text) > _FEWEST_TO_TELL and not multi_label:
+    scheme, given = scheme_of(documents), sum(len(d.labels or ()) for d in with_text)
+    fewest = _FEWEST_OF_MANY_TO_TELL if multi_label else _FEWEST_TO_TELL
+    if len(names) > _MOSTLY_UNIQUE * given > fewest and not (scheme and scheme.concepts):
         raise CorpusError(
             f"nearly every document has a label of its own, such as {few(names[-3:])}, so nothing "
             "can be learnt. If those are ids or texts, name the right field with `label_field=`."
@@ -107,11 +119,13 @@ def label_corpus(
                 )
         hooks.notice(f"No training document has {few(unused)}, which the classifier names.")
         names = names + unused
+    if taxonomy := taxonomy_for(names, scheme) if scheme else None:
+        names = taxonomy.labels
     columns = np.array([number for _, row in rows for number in row], np.int32)
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
     kept = [document for document, _ in rows]
-    return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)))
+    return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)), taxonomy)
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:

@@ -9,17 +9,17 @@ from scipy.sparse import csr_array, vstack
 from awacate.classifiers.selection import FEWEST_HELD_OUT
 from awacate.components import hooks
 from awacate.errors import CorpusError, counted
-from awacate.matrices import Array, Matrix
+from awacate.matrices import Array, Matrix, Shortlist
 from awacate.system.config.settings import Settings
 from awacate.system.splitting.evaluator import Split
 from awacate.system.splitting.groups import Groups, timestamps
 from awacate.system.topology import fit_topology
 
-from .corpus import TrainingCorpus
+from .corpus import TrainingCorpus, holds_out
 from .fairness import unfair_run
 from .folds import all_folds, newest_fifth, within_budget
 
-_Scored = list[tuple[str, Array, Array]]
+_Scored = list[tuple[str, Array, list[Shortlist]]]
 """Routes, each with some held-out rows and its classifier's candidates' scores for them."""
 _SUSPICIOUS_ACCURACY = 0.5
 _MOST_RUNS = 8
@@ -31,13 +31,13 @@ class OutOfFold:
     settings: Settings
     """With what the held-out documents chose, such as each blend's shares."""
     rows: Array
-    scores: Array
+    scores: Shortlist
     by_date: bool = False
     groups: Array | None = None
 
     @property
     def has_evidence(self) -> Array:
-        return np.asarray(np.isfinite(self.scores).any(axis=1))
+        return np.asarray(np.isfinite(self.scores.values).any(axis=1))
 
     @property
     def is_enough(self) -> bool:
@@ -54,7 +54,7 @@ def score_everything(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
 
 def score_held_out(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
     """The scores of a fair sample: the newest documents if most have dates, else some folds."""
-    if not settings.holds_out(corpus.labelled.multi_label):
+    if not holds_out(settings, corpus.labelled):
         return _choose(settings, corpus, [])
     documents = corpus.labelled.documents
     groups = Groups.of(documents, corpus.copies)
@@ -82,7 +82,8 @@ def _hold_out(
     settings: Settings, corpus: TrainingCorpus, groups: Groups, *, by_date: bool = True
 ) -> OutOfFold:
     newest = newest_fifth(corpus, groups) if by_date else []
-    splits = within_budget(corpus, newest or all_folds(groups, settings.seed))
+    shortlists = all(own.gives_shortlist for own in settings.classifiers)
+    splits = within_budget(corpus, newest or all_folds(groups, settings.seed), shortlists)
     found = _choose(settings, corpus, _score(settings, corpus, splits, groups.can_be_tested))
     if newest and not found.is_enough:
         return _hold_out(settings, corpus, groups, by_date=False)
@@ -101,7 +102,7 @@ def _score(
         topology, own = fit_topology(settings, documents.take(train), labels, names), _Scored()
         for route, numbers in topology.routes(documents.take(test)):
             every = topology.classifiers[route].score_candidates(documents.take(test[numbers]))
-            own.append((route, test[numbers], np.array(every, np.float32)))
+            own.append((route, test[numbers], [_in_single_precision(one) for one in every]))
         return own
 
     def score(train: Array, test: Array) -> None:
@@ -133,16 +134,19 @@ def _as_if_from_this_fold(
     """
     labelled = corpus.labelled
     rows = np.concatenate([own for _, own, _ in answers])
-    scores = np.concatenate([candidates[0] for _, _, candidates in answers]).clip(-1e9)
+    found = Shortlist.stacked([candidates[0] for _, _, candidates in answers])
     is_machine = np.array([labelled.documents[row].labelled_by == "model" for row in rows])
-    true = labelled.labels[rows].toarray()
-    margins = scores.min(1, where=true, initial=1e9) - scores.max(1, where=~true, initial=-1e9)
+    true, scores = labelled.labels[rows], found.values.clip(-1e9)
+    is_true = found.among(true)
+    weakest = scores.min(1, where=is_true, initial=1e9)
+    weakest[is_true.sum(axis=1) < np.diff(true.indptr)] = -1e9
+    margins = weakest - scores.max(1, where=~is_true, initial=-1e9)
     corrections = np.flatnonzero(~is_machine)
     worst = corrections[np.argsort(margins[corrections], kind="stable")]
-    kept = np.append(np.flatnonzero(is_machine), worst[: round(_CORRECTIONS_IN_FOLDS * len(worst))])
-    true[is_machine] = _labels_of(scores[is_machine], labelled.multi_label)
-    rows = np.append(fair, rows[kept])
-    labels = csr_array(vstack([labelled.labels[fair], csr_array(true[kept])]))
+    kept = worst[: round(_CORRECTIONS_IN_FOLDS * len(worst))]
+    anew = _labels_of(found[is_machine], labelled.multi_label)
+    rows = np.concatenate([fair, rows[is_machine], rows[kept]])
+    labels = csr_array(vstack([labelled.labels[fair], anew, true[kept]]))
     return np.sort(rows), labels[rows.argsort()]
 
 
@@ -152,26 +156,34 @@ def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutO
     classifiers, chosen, all_rows, all_scores = settings.classifiers, [], [], []
     for classifier in classifiers:
         own = [part for part in scored if settings.classifier_for(part[0]) == classifier]
-        none = np.empty((len(classifier.candidates(multi_label)), 0, y.shape[1]), np.float32)
+        none = [Shortlist.of(np.empty((0, y.shape[1])))] * len(classifier.candidates(multi_label))
         rows = np.concatenate([np.empty(0, int), *(rows for _, rows, _ in own)])
-        candidates = np.concatenate([none, *(scores for _, _, scores in own)], axis=1)
+        candidates = list(map(Shortlist.stacked, zip(*(s for _, _, s in own), strict=True))) or none
         best, scores = classifier.choose(candidates, y[rows], multi_label)
         chosen.append(best)
         all_rows.append(rows)
         all_scores.append(scores)
     settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
-    return OutOfFold(settings, np.concatenate(all_rows), np.concatenate(all_scores).astype(float))
+    scores = Shortlist.stacked([own for own in all_scores if len(own)] or all_scores[:1])
+    return OutOfFold(
+        settings, np.concatenate(all_rows), scores.with_values(scores.values.astype(float))
+    )
 
 
-def _labels_of(scores: Array, multi_label: bool) -> Array:
+def _in_single_precision(scores: Shortlist) -> Shortlist:
+    return scores.with_values(scores.values.astype(np.float32))
+
+
+def _labels_of(scores: Shortlist, multi_label: bool) -> Matrix:
     """Boolean, from raw scores: the best label and, with many, any above zero."""
-    best = np.arange(scores.shape[1]) == scores.argmax(axis=1, keepdims=True)
-    return np.asarray(best | (multi_label & (scores > 0)))
+    best = np.arange(scores.values.shape[1]) == scores.values.argmax(axis=1, keepdims=True)
+    return scores.matrix(best | (multi_label & (scores.values > 0)))
 
 
 def _is_right(corpus: TrainingCorpus, found: OutOfFold) -> Array:
     given = _labels_of(found.scores, corpus.labelled.multi_label)
-    return np.asarray((given == corpus.labelled.labels[found.rows].toarray()).all(axis=1))
+    true = corpus.labelled.labels[found.rows]
+    return np.asarray(2 * given.multiply(true).sum(axis=1) == given.sum(axis=1) + true.sum(axis=1))
 
 
 def _unfair_rows(corpus: TrainingCorpus, found: OutOfFold) -> Array:

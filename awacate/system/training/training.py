@@ -17,6 +17,7 @@ from awacate.system.config.settings import Settings
 from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.labeller import Labeller
 from awacate.system.model.model import Model
+from awacate.system.model.name_evidence import NameEvidence
 from awacate.system.model.state import ModelState
 from awacate.system.preprocessing import editing_plugins
 from awacate.system.topology import fit_topology
@@ -31,7 +32,7 @@ _HARDLY_FOUND = 0.2
 
 def train(settings: Settings, documents: Sequence[Document]) -> Model:
     settings, corpus = prepare_corpus(settings, documents)
-    out_of_fold = score_held_out(settings, corpus)
+    out_of_fold, names = with_names(corpus, score_held_out(settings, corpus))
     settings, labelled = out_of_fold.settings, corpus.labelled
     labeller, held_out = fit_decision(corpus, out_of_fold)
     if held_out:
@@ -56,8 +57,18 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
         fingerprints=np.sort(corpus.copies.fingerprints),
         sketches=corpus.copies.sketches,
         common_words=corpus.common_words,
+        taxonomy=labelled.taxonomy,
+        name_evidence=names,
     )
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
+
+
+def with_names(corpus: TrainingCorpus, found: OutOfFold) -> tuple[OutOfFold, NameEvidence | None]:
+    """The held-out scores with the evidence of the labels' names added, if they have names."""
+    if not corpus.names:
+        return found, None
+    evidence, scores = corpus.names.learn(found.rows, found.scores, is_enough=found.is_enough)
+    return attrs.evolve(found, scores=scores), evidence
 
 
 def fit_decision(
@@ -76,7 +87,9 @@ def fit_decision(
     labeller = Labeller(Fitted(decision, learnt), multi_label, not np.diff(y.indptr).all())
     if not (is_used and decision.rescales):
         return labeller, None
-    return labeller, HeldOutResults.of(labeller, held_out(slice(None)), found.by_date, found.groups)
+    return labeller, HeldOutResults.of(
+        labeller, held_out(slice(None)), found.by_date, found.groups, corpus.labelled.taxonomy
+    )
 
 
 def _report_hardly_found(held_out: HeldOutResults, names: list[str]) -> None:

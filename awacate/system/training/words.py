@@ -22,13 +22,14 @@ def sample_words(
     corpus: Labelled, texts: TokenisedTexts, languages: Sequence[str], originals: Array
 ) -> tuple[dict[str, str], Familiarity]:
     """Each language's common words, in alphabetical order, and what tells an unfamiliar text."""
-    share, taken = _SAMPLE_CHARACTERS // len(corpus.names), Counter[object]()
-    sample = defaultdict(list)
+    share, taken = _SAMPLE_CHARACTERS // corpus.used, Counter[object]()
+    sample, left = defaultdict(list), 3 * _SAMPLE_CHARACTERS  # For thousands of labels.
     for row in np.unique(originals).tolist():
         first = (corpus.documents[row].labels or (None,))[0]
-        if taken[first] < share:
+        if taken[first] < share and left > 0:
             sample[languages[row]].append(row)
-            taken[first] += min(texts.lengths[row], OPENING)
+            taken[first] += (length := min(texts.lengths[row], OPENING))
+            left -= length
     common, counted = {}, {}
     for language, rows in sorted(sample.items(), key=lambda item: -len(item[1])):
         batch = openings(texts, np.array(rows))

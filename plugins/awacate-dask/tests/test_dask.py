@@ -30,6 +30,7 @@ def test_it_keeps_to_the_interface(cluster):
     [
         {"topology": "per-language"},
         {"decomposer": "ecoc"},
+        {"decomposer": {"use": "tree", "leaves": 2, "branches": 2}},
         {"learner": "profile", "decomposer": "pairwise"},
     ],
 )

@@ -9,7 +9,6 @@ import pytest
 import awacate
 from awacate.components.options import build
 from awacate.testing import check_processor
-from awacate_embeddings.encoder import revision_of
 
 pytestmark = [
     pytest.mark.skipif(
@@ -70,6 +69,8 @@ def test_a_static_model_reads_whole_texts(tmp_path, monkeypatch):
         return f"snapshots/f00/{name}"
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    from awacate_embeddings.encoder import revision_of
+
     assert revision_of("on/the-hub", "main") == ("on/the-hub", "f00")
 
 
@@ -89,6 +90,8 @@ def test_the_hubs_commit_is_recorded():
 def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
     (tmp_path / "modules.json").write_text(json.dumps([{"type": "their_code.Model", "path": ""}]))
     processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
+    from awacate_embeddings.encoder import revision_of
+
     state = dict(zip(("source", "revision"), revision_of(str(tmp_path), "main"), strict=True))
     with pytest.raises(awacate.PluginError, match=r"would run the code of their_code\.Model"):
         processor.prepare(state)
