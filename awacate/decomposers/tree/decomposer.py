@@ -36,8 +36,8 @@ class Tree(OneToAll, name="tree"):
     leaves: int = option(300, "The most children of a node that has labels.", minimum=2)
     beam: int = option(10, "The nodes that are followed at each level.", minimum=1)
     shortlist: int = option(50, "The labels that get a score.", minimum=1)
-    terms: int = option(400, "Only so many of a document's terms count: the strongest.", minimum=1)
-    least_weight: float = option(0.07, "A linear learner's smaller weights are dropped.", minimum=0)
+    terms: int = option(500, "Only so many of a document's terms count: the strongest.", minimum=1)
+    least_weight: float = option(0.06, "A linear learner's smaller weights are dropped.", minimum=0)
 
     def fit(
         self, learner: Learner, rows: Rows, labels: Matrix, multi_label: bool, rng: Generator

@@ -26,7 +26,7 @@ from awacate.runtime.threads import in_parallel
 from .shape import Shape
 from .weights import Pruned, Weights
 
-_MOST_WEIGHTS = 1 << 21
+_MOST_WEIGHTS = 1 << 19
 """In hand at once, before they are pruned."""
 _CERTAIN = 1.0
 """The margin of a child that has all its parent's documents."""

@@ -29,7 +29,8 @@ class Pruned:
         cls, nodes: Array, weights: Array, biases: Array, terms: Array, least: float
     ) -> "Pruned":
         """`weights` is `terms` by nodes."""
-        return cls(nodes, *_prune(np.asarray(weights, np.float32), terms, nodes, least), biases)
+        weights = np.ascontiguousarray(weights, np.float32)
+        return cls(nodes, *_prune(weights, terms, nodes, np.float32(least)), biases)
 
 
 @saved_as("tree weights")
@@ -79,21 +80,22 @@ class Weights:
 
 
 @kernel
-def _prune(weights: Array, terms: Array, nodes: Array, least: float) -> tuple[Array, Array, Array]:
-    size, scales = 0, np.full(weights.shape[1], 1e-9, np.float32)
-    for term in range(len(weights)):
-        for node in range(len(scales)):
-            size += abs(weights[term, node]) > least
-            scales[node] = max(scales[node], abs(weights[term, node]))
-    scales /= _LEVELS
-    kept, entries, at = np.empty(size, np.uint32), np.empty(size, np.uint32), 0
-    for term in range(len(weights)):
-        for node in range(len(scales)):
-            if abs(weights[term, node]) > least:
-                steps = np.int64(np.rint(weights[term, node] / scales[node]))
-                kept[at], entries[at] = terms[term], nodes[node] << 8 | (steps + 128)
-                at += 1
-    return kept, entries, scales
+def _prune(weights: Array, terms: Array, nodes: Array, least: np.float32) -> tuple[Array, Array, Array]:
+    flat, size = weights.ravel(), 0
+    for n in range(len(flat)):
+        size += abs(flat[n]) > least
+    places, at = np.empty(size + 1, np.uint32), np.uint64(0)
+    for n in range(len(flat)):  # Always written, as a branch here is often mispredicted.
+        places[at] = n
+        at += np.uint64(abs(flat[n]) > least)
+    rows, columns = np.divmod(places[:size], np.uint32(len(nodes)))
+    scales, entries = np.full(len(nodes), 1e-9, np.float32), np.empty(size, np.uint32)
+    for n in range(size):
+        scales[columns[n]] = max(scales[columns[n]], abs(flat[places[n]]) / _LEVELS)
+    for n in range(size):
+        steps = np.int64(np.rint(flat[places[n]] / scales[columns[n]]))
+        entries[n] = nodes[columns[n]] << 8 | (steps + 128)
+    return terms[rows], entries, scales
 
 
 @kernel

@@ -181,9 +181,12 @@ def _labels_of(scores: Shortlist, multi_label: bool) -> Matrix:
 
 
 def _is_right(corpus: TrainingCorpus, found: OutOfFold) -> Array:
-    given = _labels_of(found.scores, corpus.labelled.multi_label)
+    """Of thousands of labels, all are hardly ever right, so there only the best one counts."""
+    is_exact = found.scores.labels is None
+    given = _labels_of(found.scores, corpus.labelled.multi_label and is_exact)
     true = corpus.labelled.labels[found.rows]
-    return np.asarray(2 * given.multiply(true).sum(axis=1) == given.sum(axis=1) + true.sum(axis=1))
+    hits = given.multiply(true).sum(axis=1)
+    return np.asarray((hits == given.sum(axis=1)) & ((hits == true.sum(axis=1)) | (not is_exact)))
 
 
 def _unfair_rows(corpus: TrainingCorpus, found: OutOfFold) -> Array:
