@@ -90,7 +90,8 @@ def _model(outlook: list[str], found: dict[str, Any]) -> str:
     import tomli_w
 
     kind = "multi-label" if found["multi_label"] else "single-label"
-    summary = f"{counted(len(found['labels']), 'label')} ({kind}), {found['features']:,} features."
+    labels = counted(len(found["strongest_words"]), "label")
+    summary = f"{labels} ({kind}), {found['features']:,} features."
     names = found["names"]
     words = [
         [named(label, names), " ".join(own)] for label, own in found["strongest_words"].items()

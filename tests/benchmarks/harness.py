@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("AWACATE_SHARED", HERE.parents[2] / "shared"))
 WORK = Path(os.environ.get("AWACATE_BENCHMARKS", HERE.parents[1] / "build" / "benchmarks"))
 PEERS = ["sk-best", "sk-word", "fasttext", "vw"]
+TREE_PEERS = ["parabel", "bonsai"]
 AWACATE = [sys.executable, "-m", "awacate"]
 # A child starts with its parent's peak memory on record, so a small process stands between.
 LAUNCHER = """import os, subprocess, sys, time
@@ -57,6 +58,9 @@ def task_folder(task):
         prepare = [sys.executable, SHARED / "corpora" / "prepare", WORK / "corpora"]
         subprocess.run(prepare, check=True, stdout=subprocess.DEVNULL)
     folder = WORK / "corpora" / task
+    if not folder.exists() and task.startswith("tib-"):
+        prepare = [sys.executable, SHARED / "corpora" / "prepare", WORK / "corpora", "--large"]
+        subprocess.run(prepare, check=True, stdout=subprocess.DEVNULL)
     if not folder.exists():
         synthetic.write_task(task, folder, WORK / "corpora" / "raw")
     if not (folder / "all.jsonl").exists():
@@ -85,14 +89,14 @@ class Tool:
 
     def train(self, runs=1, options=()):
         corpus = task_folder(self.task) / "train.jsonl"
-        if self.name in PEERS:
+        if self.name in PEERS + TREE_PEERS:
             return measure([*self._peer, "train", corpus, self.model], runs=runs)
         changes = [word for change in self.changes for word in ("--set", change)]
         command = [*AWACATE, "train", corpus, "-o", self.model, "--config", self.name]
         return measure([*command, *changes, *options], runs=runs)
 
     def classify(self, file="all.jsonl", runs=1, options=()):
-        start = self._peer if self.name in PEERS else AWACATE
+        start = self._peer if self.name in PEERS + TREE_PEERS else AWACATE
         command = [*start, "classify", self.model, task_folder(self.task) / file, *options]
         return measure(command, WORK / "predictions.jsonl", runs)
 
@@ -107,12 +111,13 @@ class Tool:
         ]
 
     def size(self):
-        files = self.model.iterdir() if self.model.is_dir() else [self.model]
+        files = self.model.rglob("*") if self.model.is_dir() else [self.model]
         return sum(file.stat().st_size for file in files) / 1e6
 
     @property
     def _peer(self):
-        return [sys.executable, HERE / "peers.py", self.name]
+        script = SHARED / "peers" if self.name in TREE_PEERS else HERE / "peers.py"
+        return [sys.executable, script, self.name]
 
 
 def warm_up():

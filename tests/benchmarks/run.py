@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in "speed", "breadth", "methods", "readers", "service", "scale", "accuracy", "promises":
+NAMES = "speed breadth methods readers service scale labels accuracy promises"
+
+for name in NAMES.split():
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

@@ -160,6 +160,8 @@ def test_a_real_thesaurus_agrees_with_rdflib(shared):
     assert len(found.labels) - len(live) == len(found.retired) < 5  # Those that are parents.
     for concept in sorted(live)[::20]:
         above = set(map(str, graph.transitive_objects(concept, SKOS.broader)))
-        names = {name.language: " ".join(name.split()) for name in graph.objects(concept, SKOS.prefLabel)}
+        names = {
+            name.language: " ".join(name.split()) for name in graph.objects(concept, SKOS.prefLabel)
+        }
         assert set(found.lineage(str(concept))) == above
         assert found.names_of([str(concept)], ["de"]) == {str(concept): names["de"]}

@@ -80,7 +80,9 @@ class Weights:
 
 
 @kernel
-def _prune(weights: Array, terms: Array, nodes: Array, least: np.float32) -> tuple[Array, Array, Array]:
+def _prune(
+    weights: Array, terms: Array, nodes: Array, least: np.float32
+) -> tuple[Array, Array, Array]:
     flat, size = weights.ravel(), 0
     for n in range(len(flat)):
         size += abs(flat[n]) > least

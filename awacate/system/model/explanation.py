@@ -112,11 +112,12 @@ def with_names(
         own = by_label.get(label) or Explanation(
             label, "linear", evidence.floor, evidence.floor, []
         )
-        gain = score - own.score
-        if number in named:
+        gain = score - own.score - float(evidence.if_absent(number)) if number in named else 0
+        base = own.base + score - own.score - gain
+        if abs(gain) > 1e-6:
             words = [Reason(f"name: {names.get(label, label)}", gain, []), *own.words]
             own = attrs.evolve(own, words=sorted(words, key=lambda reason: -reason.weight))
-        found.append(attrs.evolve(own, score=score, base=own.base + gain * (number not in named)))
+        found.append(attrs.evolve(own, score=score, base=base))
     return found
 
 

@@ -1,8 +1,8 @@
 """A trained system."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -158,7 +158,12 @@ class Model:
                 "this model is not calibrated, so it can promise no precision or recall. Train it "
                 "with the preset default, or with the setting decision.use=calibrated."
             )
-        return Selection.of(policy, self.labels, self.state.held_out)
+        return self._selections(policy)
+
+    @cached_property
+    def _selections(self) -> Callable[[Policy], Selection]:
+        """A service is asked for the same few again and again."""
+        return lru_cache(16)(partial(Selection.of, names=self.labels, held_out=self.state.held_out))
 
     @property
     def has_names(self) -> bool:

@@ -74,9 +74,16 @@ class NameEvidence:
     def add(self, scores: Shortlist, texts: Batch) -> Shortlist:
         return self.weighed(self.evidence(scores, self.search.find(texts), texts))
 
+    def if_absent(self, labels: Array | int) -> Array:
+        """What a label's score changes by without its name. With it, it never does worse."""
+        return np.asarray(self.unit * self.weights[0] * self.statistics.absence[labels])
+
     def weighed(self, evidence: Evidence) -> Shortlist:
         values = evidence.scores.values + self.unit * self.weights[0] * evidence.absence
-        values[evidence.places] += self.unit * (evidence.features * self.weights[1:]).sum(axis=1)
+        gains = self.unit * (evidence.features * self.weights[1:]).sum(axis=1)
+        values[evidence.places] += np.maximum(
+            gains, self.if_absent(evidence.scores.labels_at(*evidence.places))
+        )
         return evidence.scores.with_values(values)
 
     def evidence(self, scores: Shortlist, matches: Matches, texts: Batch) -> Evidence:
