@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,7 +24,7 @@ AWACATE = [sys.executable, "-m", "awacate"]
 LAUNCHER = """import os, subprocess, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
 sys.exit(status != 0)"""
 
 
@@ -47,7 +48,7 @@ def measure(command, output=os.devnull, runs=1, env=None):
             )
         if done.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
-        seconds, peak = map(float, done.stderr.splitlines()[-1].split())
+        seconds, peak = map(float, done.stderr.split()[-2:])
         costs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6))
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
@@ -89,6 +90,8 @@ class Tool:
 
     def train(self, runs=1, options=()):
         corpus = task_folder(self.task) / "train.jsonl"
+        if self.name in TREE_PEERS:  # Omikuji would add its trees to the earlier ones.
+            shutil.rmtree(self.model, ignore_errors=True)
         if self.name in PEERS + TREE_PEERS:
             return measure([*self._peer, "train", corpus, self.model], runs=runs)
         changes = [word for change in self.changes for word in ("--set", change)]

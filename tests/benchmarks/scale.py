@@ -1,4 +1,4 @@
-"""Memory budgets, growth with the corpus, and thousands of labels."""
+"""Memory budgets, and growth with the corpus."""
 
 import argparse
 
@@ -29,7 +29,7 @@ def train(what, corpus, *options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", default=["budget", "labels", "growth"])
+    parser.add_argument("--parts", nargs="+", default=["budget", "growth"])
     parts = parser.parse_args().parts
     print_machine()
     warm_up()
@@ -52,11 +52,6 @@ def main():
             round(classified.megabytes),
             "",
         )
-    if "labels" in parts:
-        corpus = growing("labels", 100_000, 60, 2000)
-        train("Train 100,000 documents, 2,000 labels", corpus)
-        cost = measure([*AWACATE, "classify", WORK / "scale.awacate", corpus])
-        print_row("Classify them", "", cost.seconds, round(cost.megabytes), "")
     if "growth" in parts:
         for size in 100, 1000:
             corpus = growing(f"growing-{size}", size * DOCUMENTS_A_MB, WORDS, 8)

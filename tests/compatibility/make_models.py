@@ -17,6 +17,12 @@ OTHER_SCRIPTS = {
     "sport": "球队赢得比赛 ทีมชนะฟุตบอล İSTANBUL",
     "economy": "银行提高利率 البُنوك l'économie",
 }
+VOCABULARY = """label,name_es,name_eu,parent
+sport,Equipo,Talde,
+economy,Banco,Banku,public
+politics,Gobierno,Gobernu,public
+rain,Lluvia,Euria,weather
+"""
 
 
 def main(folder):
@@ -38,9 +44,14 @@ def main(folder):
     cases = [(preset, preset, news) for preset in preset_names()] + [
         ("multi-label", "default", news + many)
     ]
+    vocabulary = folder / "vocabulary.csv"
+    vocabulary.write_text(VOCABULARY, "utf-8")
+    cases.append(("tree", "default", awacate.read_corpus(news + many, vocabulary=vocabulary)))
+    vocabulary.unlink()
     for name, preset, corpus in cases:
+        tree = [{"decomposer": {"use": "tree", "leaves": 2, "branches": 2}}] * (name == "tree")
         terms = "max_terms=400" if preset in ("default", "accurate") else "max_terms=5000"
-        model = awacate.CategorisationSystem.from_config(preset, terms).train(corpus)
+        model = awacate.CategorisationSystem.from_config(preset, terms, *tree).train(corpus)
         model.save(folder / f"{name}.awacate")
         records = [
             {"text": text, **found.to_dict()}
