@@ -20,6 +20,7 @@ from .demo import demo
 from .evaluate import evaluate
 from .inspect import inspect
 from .new_plugin import new_plugin
+from .pick import pick
 from .serve import serve
 from .terminal import printable, stop_with_the_reader, sturdy
 from .train import train
@@ -63,6 +64,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
         classify,
         evaluate,
         compare,
+        pick,
         inspect,
         identify,
         serve,

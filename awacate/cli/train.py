@@ -12,6 +12,9 @@ from .inspect import describe_source, describe_taxonomy, outlook
 from .options import json_option, label_options, reading_options, resource_options, set_option
 from .terminal import tell
 
+_FOR_ANY_CORPUS = "text_field", "id_field", "language_field", "encoding"
+"""The options that hold for unlabelled texts too."""
+
 
 @click.command()
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
@@ -20,6 +23,9 @@ from .terminal import tell
 )
 @click.option(
     "--config", default="default", metavar="PRESET|FILE.toml", help="[default: the preset default]"
+)
+@click.option(
+    "--unlabelled", multiple=True, metavar="CORPUS", help="Texts with no labels, to learn from too."
 )
 @set_option
 @json_option
@@ -30,6 +36,7 @@ def train(
     corpora: tuple[str, ...],
     output: Path,
     config: str,
+    unlabelled: tuple[str, ...],
     changes: tuple[str, ...],
     as_json: bool,
     **reading: Any,
@@ -57,15 +64,19 @@ def train(
     from awacate.system.model.file import MODEL
 
     system = CategorisationSystem.from_config(config, *changes)
-    check_outputs([(output, MODEL)], [*corpora, reading["label_map"], reading["vocabulary"]])
+    check_outputs(
+        [(output, MODEL)], [*corpora, *unlabelled, reading["label_map"], reading["vocabulary"]]
+    )
     with hooks.stage("Reading"), using_memory(system.settings.memory):
         documents = read_corpus(*corpora, **reading)
-    for part in documents.parts:
+        shared = {name: value for name, value in reading.items() if name in _FOR_ANY_CORPUS}
+        pile = [read_corpus(one, labelled=False, **shared) for one in unlabelled]
+    for part in (part for corpus in (documents, *pile) for part in corpus.parts):
         tell(describe_source(attrs.asdict(part)))
     for finding in findings(documents):
         if finding.kind not in ("empty", "unlabelled"):  # Training speaks of those itself.
             tell(str(finding))
-    model = system.train(documents)
+    model = system.train(documents, unlabelled=[one for corpus in pile for one in corpus])
     model.save(output)
     kind = "multi-label" if model.multi_label else "single-label"
     learnt = counted(sum(model.languages.values()), "document")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import Any, Self
 
 import attrs
@@ -67,9 +68,22 @@ class CategorisationSystem:
         """The whole configuration as plain data, with every default filled in."""
         return self.settings.to_table()
 
-    def train(self, documents: Iterable[Any], labels: Iterable[Any] | None = None) -> Model:
-        """Learn from `Document`s or records, or from texts and their `labels`."""
+    def train(
+        self,
+        documents: Iterable[Any],
+        labels: Iterable[Any] | None = None,
+        *,
+        unlabelled: Iterable[Any] = (),
+    ) -> Model:
+        """Learn from `Document`s or records, or from texts and their `labels`.
+
+        The `unlabelled` texts are learnt from too, if that helps. Their own labels are never read.
+        """
         documents = as_documents(documents, labels)
+        if pile := list(map(copy, as_documents(unlabelled))):
+            for document in pile:
+                document.labels = document.labelled_by = None
+            documents = [*documents, *pile]
         with using_memory(self.settings.memory):
             return train(self.settings, documents)
 

@@ -12,8 +12,8 @@ from awacate.decomposers import OneToAll, Tree
 from awacate.decomposers.tree.clustering import clusters, label_vectors
 from awacate.decomposers.tree.search import SLOPE, search
 from awacate.decomposers.tree.shape import Shape
-from awacate.decomposers.tree.strongest import strongest
 from awacate.learners import SVM, Blend, NaiveBayes, Rocchio
+from awacate.matrices.strongest import strongest
 from awacate.weightings import tfidf
 
 EXACT_SVM = SVM(tolerance=1e-6, max_epochs=5000)

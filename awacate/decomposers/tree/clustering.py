@@ -6,10 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from awacate.matrices import Array, Matrix, arrays_of, matrix, row_sums
+from awacate.matrices.strongest import strongest
 from awacate.runtime.kernel import kernel
 from awacate.runtime.threads import in_parallel
-
-from .strongest import strongest
 
 _BUCKETS = 1 << 16
 """Terms are hashed into these, so that centroids are small."""

@@ -13,12 +13,13 @@ from awacate.components.options import option
 from awacate.decomposers.one_to_all import OneToAll
 from awacate.learners.base import Learner
 from awacate.matrices import Array, Matrix, Rows, Shortlist
+from awacate.matrices.strongest import strongest, strongest_rows
+from awacate.runtime.memory import budget
 
 from .clustering import label_vectors
 from .nodes import fit_nodes
 from .search import path_slopes, search
 from .shape import Shape
-from .strongest import strongest, strongest_rows
 from .weights import Weights
 
 
@@ -92,6 +93,8 @@ class Tree(OneToAll, name="tree"):
         rng: Generator,
         paths: Sequence[Sequence[int]],
     ) -> State:
+        entries = min(rows.entries, self.terms * rows.shape[0])
+        budget().require(2 * 8 * entries, "a tree of labels", "set a lower decomposer.terms")
         X = strongest_rows(rows, self.terms)
         shape, under = Shape.grow(label_vectors(X, labels), paths, self.branches, self.leaves, rng)
         nodes = fit_nodes(learner, X, labels, shape, under, self.least_weight, rng)

@@ -19,15 +19,17 @@ from awacate.identifiers.adaptive import Adaptive
 from awacate.runtime.memory import MB, budget, release
 from awacate.runtime.threads import side_by_side
 from awacate.system.config.settings import Settings
-from awacate.system.languages import Identifier, fit_identifier, languages_of
+from awacate.system.languages import Identifier, fit_identifier, identify_with, languages_of
 from awacate.system.model.familiarity import Familiarity
 from awacate.system.preprocessing import preprocess
 from awacate.system.splitting.copies import Copies
+from awacate.system.topics import Topics
 from awacate.system.topology import languages_for_classifiers
 from awacate.text import TokenisedTexts
 
-from .labels import Labelled, label_corpus
+from .labels import Labelled, label_corpus, report_left_out
 from .names import NameCounts
+from .pile import Pile, with_pile
 from .words import sample_words
 
 _LARGE = 5_000_000
@@ -48,16 +50,17 @@ class TrainingCorpus:
     common_words: dict[str, str]
     familiarity: Familiarity
     names: NameCounts | None
+    pile: Pile | None
 
 
 def holds_out(settings: Settings, labelled: Labelled) -> bool:
-    """The weight of the labels' names is learnt on held-out documents too."""
+    """Held-out documents also tell what the labels' names and unlabelled texts are worth."""
     has_names = bool(labelled.taxonomy and labelled.taxonomy.names)
-    return has_names or settings.holds_out(labelled.multi_label)
+    return has_names or bool(labelled.in_pile.any()) or settings.holds_out(labelled.multi_label)
 
 
 def prepare_corpus(
-    settings: Settings, documents: Sequence[Document]
+    settings: Settings, documents: Sequence[Document], *, uses_pile: bool = False
 ) -> tuple[Settings, TrainingCorpus]:
     """Also returns the settings, with an identifier if they need one."""
     if settings.needs_languages and settings.identifier is None:
@@ -69,7 +72,9 @@ def prepare_corpus(
     if settings.identifier and not all(document.language for document in documents):
         py3langid_model.preload()
     known = [label for own in settings.classifiers for label in own.known_labels]
-    labelled = label_corpus(preprocess(documents), settings.labels, known)
+    labelled, unlabelled = label_corpus(preprocess(documents), settings.labels, known)
+    labelled = with_pile(labelled, unlabelled, settings.seed) if uses_pile else labelled
+    report_left_out(0 if labelled.in_pile.any() else len(unlabelled), "no label")
     labelled = labelled.take(default_rng(settings.seed).permutation(len(labelled.documents)))
     documents, settings = labelled.documents, settings.for_labels(labelled.used)
     _report_idle_options(settings, labelled.multi_label)
@@ -111,9 +116,14 @@ def prepare_corpus(
     words = sample_words(labelled, texts, languages, copies.originals)
     names = NameCounts.of(labelled, texts)
     texts.drop_tokens()
+    pile = None
+    if labelled.in_pile.any():
+        known_as = languages if identifier else identify_with(None, documents)
+        topics = Topics.of(documents, known_as, settings.seed)
+        pile = Pile(labelled.in_pile, topics, labelled.multi_label)
     release()
     return settings, TrainingCorpus(
-        labelled, given, languages, identifier, fields, copies, *words, names
+        labelled, given, languages, identifier, fields, copies, *words, names, pile
     )
 
 

@@ -16,6 +16,7 @@ from .corpus import TrainingCorpus
 _FOLDS = 5
 _ENOUGH = 3000
 """Held-out documents, beyond which no further fold is worth its time."""
+_FEWEST_WITH_A_PILE = 400
 _BUDGET = 20_000_000
 """Characters that further folds may read, each counted again for every 32 labels."""
 _MOST_CHARACTERS = 20_000_000
@@ -53,9 +54,11 @@ def within_budget(corpus: TrainingCorpus, splits: list[Split], shortlists: bool)
     """As many splits as are quick, each cut to size. Of copies, the longest is tested."""
     documents, labels = corpus.labelled.documents, corpus.labelled.used
     labels = min(labels, _LABELS_OF_A_TREE) if shortlists else labels
-    lengths = np.array([document.length for document in documents])
+    lengths = np.array([document.length for document in documents]) * ~corpus.labelled.in_pile
     splits = [(train, _without_copies(corpus, test, lengths)) for train, test in splits]
     affordable = int(_BUDGET / max(lengths.sum() * (1 + labels / 32), 1))
+    if corpus.labelled.in_pile.any():  # The labelled ones are few, and every fold is needed.
+        affordable = _FEWEST_WITH_A_PILE // max(len(splits[0][1]), 1) + 1 if splits else 0
     needed = int(np.cumsum([len(test) for _, test in splits]).searchsorted(_ENOUGH)) + 1
     splits = splits[: max(1, min(affordable, needed))]
     # With thousands of labels, a small fold would lack most of them.

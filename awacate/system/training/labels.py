@@ -34,6 +34,12 @@ class Labelled:
     positions: Array
     """Where each document stood in the corpus as it was given."""
     taxonomy: Taxonomy | None = None
+    in_pile: Array = attrs.field()
+    """Whether each is there for its text alone, with its labels unknown."""
+
+    @in_pile.default
+    def _none(self) -> Array:
+        return np.zeros(len(self.documents), bool)
 
     @property
     def used(self) -> int:
@@ -47,6 +53,7 @@ class Labelled:
             documents=documents,
             labels=self.labels[numbers],
             positions=self.positions[numbers],
+            in_pile=self.in_pile[numbers],
         )
 
 
@@ -68,17 +75,17 @@ def has_answer(document: Document, multi_label: bool) -> bool:
 
 def label_corpus(
     documents: Sequence[Document], setting: str, known: Iterable[str] = ()
-) -> Labelled:
-    """Leave out what cannot be learnt from, saying so, and number the labels.
+) -> tuple[Labelled, list[Document]]:
+    """Number the labels of the documents that have them, and return those that have none too.
 
     `known` are those that a classifier can give though no document has them.
     """
     documents = with_corrections(documents)
     multi_label = is_multi_label(documents, setting)
     usable = [d for d in documents if has_answer(d, multi_label)]
-    _report_left_out(len(documents) - len(usable), "no label")
+    unlabelled = [d for d in documents if not has_answer(d, multi_label)]
     with_text = [d for d in usable if (text := d.content) and not text.isspace()]
-    _report_left_out(len(usable) - len(with_text), "no text")
+    report_left_out(len(usable) - len(with_text), "no text")
     names, numbers = number_labels(label for d in with_text for label in d.labels or ())
     scheme, given = scheme_of(documents), sum(len(d.labels or ()) for d in with_text)
     fewest = _FEWEST_OF_MANY_TO_TELL if multi_label else _FEWEST_TO_TELL
@@ -125,7 +132,7 @@ def label_corpus(
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
     kept = [document for document, _ in rows]
-    return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)), taxonomy)
+    return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)), taxonomy), unlabelled
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
@@ -146,6 +153,6 @@ def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
     return names, {spelling: n for n, spellings in enumerate(ranked) for spelling in spellings}
 
 
-def _report_left_out(count: int, reason: str) -> None:
+def report_left_out(count: int, reason: str) -> None:
     if count:
         hooks.notice(f"Left out of training: {counted(count, 'document')} with {reason}.")

@@ -46,7 +46,10 @@ class NameCounts:
         search = name_search(labelled.taxonomy)
         with hooks.stage("Finding the labels' names"):
             return cls(
-                labelled, texts, search, _count(labelled, texts, search, np.arange(len(texts)))
+                labelled,
+                texts,
+                search,
+                _count(labelled, texts, search, np.flatnonzero(~labelled.in_pile)),
             )
 
     def learn(

@@ -78,6 +78,11 @@ def score_held_out(settings: Settings, corpus: TrainingCorpus) -> OutOfFold:
     return found
 
 
+def top_label_is_right(corpus: TrainingCorpus, found: OutOfFold) -> Array:
+    hits = _labels_of(found.scores, False).multiply(corpus.labelled.labels[found.rows])
+    return np.asarray((hits.sum(axis=1) > 0) & found.has_evidence)
+
+
 def _hold_out(
     settings: Settings, corpus: TrainingCorpus, groups: Groups, *, by_date: bool = True
 ) -> OutOfFold:
@@ -94,7 +99,7 @@ def _score(
     settings: Settings, corpus: TrainingCorpus, splits: list[Split], is_fair: Array
 ) -> _Scored:
     documents, y, names = corpus.documents, corpus.labelled.labels, corpus.labelled.names
-    found = _Scored()
+    found, in_pile = _Scored(), corpus.labelled.in_pile
 
     def scores(train: Array, labels: Matrix, test: Array) -> _Scored:
         if len(np.unique(labels.indices)) < (1 if documents.multi_label else 2):
@@ -106,11 +111,14 @@ def _score(
         return own
 
     def score(train: Array, test: Array) -> None:
+        train, others = train[~in_pile[train]], train[in_pile[train]]
         labels = y[train]
         if not is_fair[train].all():
             fair = train[is_fair[train]]
             answers = scores(fair, y[fair], train[~is_fair[train]])
             train, labels = _as_if_from_this_fold(corpus, fair, answers)
+        if corpus.pile:
+            train, labels = corpus.pile.extend(train, labels, others)
         found.extend(scores(train, labels, test))
 
     if splits:
@@ -182,11 +190,11 @@ def _labels_of(scores: Shortlist, multi_label: bool) -> Matrix:
 
 def _is_right(corpus: TrainingCorpus, found: OutOfFold) -> Array:
     """Of thousands of labels, all are hardly ever right, so there only the best one counts."""
-    is_exact = found.scores.labels is None
-    given = _labels_of(found.scores, corpus.labelled.multi_label and is_exact)
+    if found.scores.labels is not None:
+        return top_label_is_right(corpus, found)
+    given = _labels_of(found.scores, corpus.labelled.multi_label)
     true = corpus.labelled.labels[found.rows]
-    hits = given.multiply(true).sum(axis=1)
-    return np.asarray((hits == given.sum(axis=1)) & ((hits == true.sum(axis=1)) | (not is_exact)))
+    return np.asarray(2 * given.multiply(true).sum(axis=1) == given.sum(axis=1) + true.sum(axis=1))
 
 
 def _unfair_rows(corpus: TrainingCorpus, found: OutOfFold) -> Array:

@@ -11,7 +11,7 @@ from awacate.components import hooks
 from awacate.components.state import Fitted
 from awacate.corpus import Document, label_map_of, label_names_of
 from awacate.decisions.base import HeldOut
-from awacate.errors import few
+from awacate.errors import counted, few
 from awacate.matrices import Array
 from awacate.system.config.settings import Settings
 from awacate.system.model.held_out import HeldOutResults
@@ -20,32 +20,44 @@ from awacate.system.model.model import Model
 from awacate.system.model.name_evidence import NameEvidence
 from awacate.system.model.state import ModelState
 from awacate.system.preprocessing import editing_plugins
+from awacate.system.splitting.copies import Copies
 from awacate.system.topology import fit_topology
 
 from .corpus import TrainingCorpus, prepare_corpus
-from .out_of_fold import OutOfFold, score_held_out
+from .out_of_fold import OutOfFold, score_held_out, top_label_is_right
 
 _FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE = 50, 0.05
 """A language is learnt if it has either."""
 _HARDLY_FOUND = 0.2
+_BENEFIT_OF_DOUBT = 3
+"""In documents."""
 
 
-def train(settings: Settings, documents: Sequence[Document]) -> Model:
-    settings, corpus = prepare_corpus(settings, documents)
-    out_of_fold, names = with_names(corpus, score_held_out(settings, corpus))
+def train(given: Settings, documents: Sequence[Document], *, uses_pile: bool = True) -> Model:
+    settings, corpus = prepare_corpus(given, documents, uses_pile=uses_pile)
+    out_of_fold = score_held_out(settings, corpus)
+    if corpus.pile and not _pile_helps(settings, corpus, out_of_fold):
+        del corpus
+        return train(given, documents, uses_pile=False)
+    out_of_fold, names = with_names(corpus, out_of_fold)
     settings, labelled = out_of_fold.settings, corpus.labelled
     labeller, held_out = fit_decision(corpus, out_of_fold)
     if held_out:
         _report_hardly_found(held_out, labelled.names)
-    languages = dict(Counter(corpus.languages).most_common())
-    enough = min(_FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE * len(corpus.languages))
+    rows, copies = np.flatnonzero(~labelled.in_pile), corpus.copies
+    languages = dict(Counter(corpus.languages[row] for row in rows.tolist()).most_common())
+    enough = min(_FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE * len(rows))
+    y = labelled.labels
+    if corpus.pile:  # Its documents are still to be labelled, and to be tested on.
+        copies = Copies.of(labelled.take(rows).documents, passages=False)
+        rows, y = corpus.pile.extend(rows, y[rows], np.flatnonzero(labelled.in_pile))
     # A lone pipeline is the last to read the counts, and can free them as it makes its rows.
     is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
-    for_fitting = attrs.evolve(corpus.documents, is_last_use=is_alone)
+    for_fitting = attrs.evolve(corpus.documents.take(rows), is_last_use=is_alone)
     in_use = {name for own in settings.classifiers for name in own.fields_in_use}
     state = ModelState(
         identifier=corpus.identifier,
-        topology=fit_topology(settings, for_fitting, labelled.labels, labelled.names),
+        topology=fit_topology(settings, for_fitting, y, labelled.names),
         labeller=labeller,
         held_out=held_out,
         learnt_languages=[code for code, size in languages.items() if size >= enough],
@@ -54,13 +66,31 @@ def train(settings: Settings, documents: Sequence[Document]) -> Model:
         label_names=label_names_of(documents),
         plugins=editing_plugins(labelled.documents),
         fields={name: always for name, always in corpus.fields.items() if name in in_use},
-        fingerprints=np.sort(corpus.copies.fingerprints),
-        sketches=corpus.copies.sketches,
+        fingerprints=np.sort(copies.fingerprints),
+        sketches=copies.sketches,
         common_words=corpus.common_words,
         taxonomy=labelled.taxonomy,
         name_evidence=names,
     )
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
+
+
+def _pile_helps(settings: Settings, corpus: TrainingCorpus, found: OutOfFold) -> bool:
+    """With few labels it nearly always does, so a loss of a few documents is taken for chance."""
+    pile = counted(int(corpus.labelled.in_pile.sum()), "document")
+    if not found.is_enough:
+        hooks.notice(f"Learning from {pile} with no label too. Too few have one to test that.")
+        return True
+    alone = attrs.evolve(corpus, pile=None)
+    with hooks.quietly():
+        without = top_label_is_right(alone, score_held_out(settings, alone)).mean()
+    with_it = top_label_is_right(corpus, found).mean()
+    helps = bool(with_it + _BENEFIT_OF_DOUBT / len(found.rows) > without)
+    hooks.notice(
+        f"{'Learning' if helps else 'Not learning'} from {pile} with no label: the best label is "
+        f"right for {with_it:.0%} of held-out documents with them, and {without:.0%} without."
+    )
+    return helps
 
 
 def with_names(corpus: TrainingCorpus, found: OutOfFold) -> tuple[OutOfFold, NameEvidence | None]:
@@ -83,8 +113,9 @@ def fit_decision(
         return HeldOut(found.scores[which], y[rows], [corpus.languages[n] for n in rows.tolist()])
 
     multi_label = corpus.labelled.multi_label
-    learnt = decision.fit(y, multi_label, held_out(found.has_evidence) if is_used else None)
-    labeller = Labeller(Fitted(decision, learnt), multi_label, not np.diff(y.indptr).all())
+    known = y[np.flatnonzero(~corpus.labelled.in_pile)]
+    learnt = decision.fit(known, multi_label, held_out(found.has_evidence) if is_used else None)
+    labeller = Labeller(Fitted(decision, learnt), multi_label, not np.diff(known.indptr).all())
     if not (is_used and decision.rescales):
         return labeller, None
     return labeller, HeldOutResults.of(

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from awacate.matrices import Array, Matrix, Rows, arrays_of, matrix
 from awacate.runtime.kernel import kernel
-from awacate.runtime.memory import budget
 from awacate.runtime.threads import in_parallel
+
+from .blocks import Array, Matrix, arrays_of, matrix
+from .rows import Rows
 
 
 def strongest(X: Matrix, most: int) -> Matrix:
@@ -14,9 +15,8 @@ def strongest(X: Matrix, most: int) -> Matrix:
 
 
 def strongest_rows(rows: Rows, most: int) -> Matrix:
-    """As one matrix, as each node takes rows from all over it."""
+    """As one matrix, for work that takes rows from all over it."""
     room = min(rows.entries, most * rows.shape[0])
-    budget().require(2 * 8 * room, "a tree of labels", "set a lower decomposer.terms")
     offsets = np.zeros(rows.shape[0] + 1, np.uint32)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
     blocks = in_parallel(lambda n: strongest(rows[n][1], most), range(len(rows)))

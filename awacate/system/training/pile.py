@@ -1,0 +1,105 @@
+"""Learns from documents that have no labels, by guessing theirs: self-training."""
+
+from collections.abc import Sequence
+from copy import copy
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+from scipy.sparse import csr_array, vstack
+
+from awacate.components import hooks
+from awacate.corpus import Document
+from awacate.learners import SVM
+from awacate.learners.linear import linear_scores
+from awacate.matrices import Array, Matrix, Rows
+from awacate.system.topics import MOST_DOCUMENTS, Topics
+
+from .labels import Labelled
+
+_FEWEST, _MOST_CHARACTERS, _MOST_LABELS = 50, 20_000_000, 500
+_ROUNDS, _SHARE_IN_ROUNDS, _SHARE_LEARNT = 6, 0.6, 0.8
+"""The shares are of each label's documents, the surest first."""
+_RIDGE = 0.7
+_WEIGHT_OF_TERMS = 0.75
+"""Of an SVM on the terms, beside the topics. It knows more as the labels grow."""
+
+
+def with_pile(labelled: Labelled, unlabelled: Sequence[Document], seed: int) -> Labelled:
+    """With a sample of the unlabelled documents added, if there are enough of them to matter."""
+    size = len(labelled.documents)
+    if len(unlabelled) < max(_FEWEST, size / 2) or size > MOST_DOCUMENTS / 2:
+        return labelled
+    if not 2 <= labelled.used < _MOST_LABELS:
+        return labelled
+    order = default_rng(seed).permutation(len(unlabelled))[: MOST_DOCUMENTS - size]
+    fitting = np.cumsum([unlabelled[n].length for n in order]).searchsorted(_MOST_CHARACTERS) + 1
+    pile = [copy(unlabelled[number]) for number in np.sort(order[:fitting]).tolist()]
+    for document in pile:
+        document.labels, document.labelled_by = None, "model"
+    none = csr_array((len(pile), len(labelled.names)), dtype=bool)
+    return attrs.evolve(
+        labelled,
+        documents=[*labelled.documents, *pile],
+        labels=csr_array(vstack([labelled.labels, none])),
+        positions=np.arange(size + len(pile)),
+        in_pile=np.arange(size + len(pile)) >= size,
+    )
+
+
+@attrs.frozen(eq=False)
+class Pile:
+    rows: Array
+    """Whether each document of the corpus is in it."""
+    topics: Topics
+    multi_label: bool
+
+    def extend(self, known: Array, labels: Matrix, others: Array) -> tuple[Array, Matrix]:
+        """The `known` rows and the surest of the `others`, in order, with their labels."""
+        present = np.unique(labels.indices)
+        if len(present) < 2 or not len(others):
+            return known, labels
+        y, terms = labels[:, present], self.topics.terms
+        with hooks.quietly():
+            svm = SVM(balance=0.5).fit_labels(Rows.of(terms[known]), y, default_rng(0))
+        margins = linear_scores(terms[others], svm)
+        vectors = self.topics.vectors
+        scores = self_trained(vectors[known], y.toarray(), vectors[others])
+        scores += _WEIGHT_OF_TERMS * margins
+        guessed = (np.arange(len(present)) == scores.argmax(axis=1, keepdims=True)) | (
+            self.multi_label & (margins > 0)
+        )
+        kept = surest(scores, _SHARE_LEARNT)
+        kept = kept[terms[others[kept]].sum(axis=1) > 0]
+        documents, columns = guessed[kept].nonzero()
+        entries = np.ones(len(columns), bool), (documents, present[columns])
+        both = csr_array(vstack([labels, csr_array(entries, (len(kept), labels.shape[1]))]))
+        rows = np.append(known, others[kept])
+        return np.sort(rows), both[rows.argsort()]
+
+
+def self_trained(known: Array, y: Array, others: Array) -> Array:
+    """The scores of the `others`, by ridge regression that learns ever more of its own answers.
+
+    Each label's guesses weigh the same, and all together as much as the known documents.
+    """
+    count = y.shape[1]
+    targets = y - y.mean(axis=1, keepdims=True)
+    gram, moments = known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ targets
+    scores = others @ np.linalg.solve(gram, moments)
+    for done in range(1, _ROUNDS + 1):
+        rows = surest(scores, _SHARE_IN_ROUNDS * done / _ROUNDS)
+        guesses = scores[rows].argmax(axis=1)
+        weights = len(known) / count / np.bincount(guesses, minlength=count)[guesses]
+        weighted = others[rows].T * weights.astype(others.dtype)
+        own = weighted @ others[rows], weighted @ (np.eye(count)[guesses] - 1 / count)
+        scores = others @ np.linalg.solve(gram + own[0], moments + own[1])
+    return np.asarray(scores)
+
+
+def surest(scores: Array, share: float) -> Array:
+    """Of the rows that each label leads, that share in which it leads by most."""
+    best, two = scores.argmax(axis=1), np.partition(scores, -2, axis=1)[:, -2:]
+    order = np.lexsort((two[:, 0] - two[:, 1], best))
+    ranks = np.arange(len(order)) - best[order].searchsorted(best[order])
+    return np.sort(order[ranks < np.floor(share * np.bincount(best))[best[order]]])
