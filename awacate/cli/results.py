@@ -11,7 +11,7 @@ import msgspec
 from awacate.components import hooks
 from awacate.corpus import Document
 from awacate.corpus.records.fields import usual_role
-from awacate.corpus.records.returned import MODELS_ANSWER, label_cell
+from awacate.corpus.records.returned import MODELS_ANSWER, UNDER_PARENT, label_cell
 from awacate.errors import few
 
 from .spreadsheet import csv_lines
@@ -113,7 +113,7 @@ def _cells(record: Record) -> Record:
     named = {} if names is None else {"label_names": [names.get(a, a) for a in record["labels"]]}
     notes = {
         "review": record.get("review"),
-        "parent": record.get("is_parent"),
+        UNDER_PARENT: record.get("is_parent"),
         "language not learnt": "language_learnt" in record,
     }
     notes |= {f"no {name}": True for name in record.get("missing_fields", ())}

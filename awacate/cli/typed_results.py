@@ -27,6 +27,7 @@ _COLUMNS: dict[str, type] = {
     "reason": str,
     "labelled_by": str,
     "names": list,
+    "is_parent": bool,
 }
 
 
@@ -37,6 +38,7 @@ def _row(record: Record) -> Record:
         "score": next(iter(scores.values()), None),
         "review": bool(record.get("review")),
         "labelled_by": "model",
+        "is_parent": bool(record.get("is_parent")),
         "names": [record["names"].get(label, label) for label in labels]
         if "names" in record
         else [],

@@ -23,7 +23,10 @@ _OTHER_SEPARATORS = {", ": 2, "+": 2, "/": 3, " ": 3}
 
 
 def split_joined(
-    documents: Sequence[Document], known: Collection[str] = (), whole: Iterable[str] = ()
+    documents: Sequence[Document],
+    known: Collection[str] = (),
+    whole: Iterable[str] = (),
+    path_separator: str | None = None,
 ) -> None:
     """In place, with a notice. A model's `known` labels, and the `whole`, are never split."""
     sets = {document.labels for document in documents if document.labels}
@@ -36,8 +39,10 @@ def split_joined(
     bracketed = {label: [label[1:-1].strip()] for label in labels if _BRACKETED.fullmatch(label)}
     if any(label_key(inside) in present for [inside] in bracketed.values()):
         _replace(documents, bracketed)  # Beside `[tax, law]`, `[tax]` is a list too.
-        return split_joined(documents, known, whole)
+        return split_joined(documents, known, whole, path_separator)
     for separator in *_PLAIN_SEPARATORS, *_OTHER_SEPARATORS:
+        if path_separator and separator.strip() == path_separator.strip():
+            continue
         parts = {label: own for label in labels if len(own := _parts(label, separator)) > 1}
         of_known = [a for a, own in parts.items() if learnt.issuperset(map(label_key, own))]
         if joined := _borne_out(parts, present, separator) or of_known:
@@ -46,7 +51,7 @@ def split_joined(
                 f"`label_separator={WHOLE}` keeps them whole."
             )
             _replace(documents, {label: parts[label] for label in joined})
-            return split_joined(documents, known, whole)
+            return split_joined(documents, known, whole, path_separator)
         doubtful = [a for a, own in parts.items() if present.issuperset(map(label_key, own))]
         if doubtful := list(parts) if separator in _PLAIN_SEPARATORS else doubtful:
             hooks.notice(

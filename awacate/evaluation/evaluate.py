@@ -64,8 +64,9 @@ def evaluate(
                 )
             advance(len(batch))
     taxonomy, scheme = model.state.taxonomy, scheme_of(tested)
-    if scheme:  # One given with the test corpus is only for the measures and the names.
-        taxonomy = taxonomy_for(list(spellings.values()), scheme)
+    if scheme and not taxonomy:  # It is then only for the measures and the names.
+        codes = {name: code for code, name in model.state.label_names.items()}
+        taxonomy = taxonomy_for(list(spellings.values()), scheme, codes=codes)
     return Evaluation(outcomes, int(seen.sum()), taxonomy)
 
 
@@ -85,6 +86,9 @@ def _spelt_as_in_training(documents: list[Document], model: Model) -> list[Docum
     known, theirs = [*model.labels, *model.state.label_map], model.state.label_names
     given = {label for own in {document.labels for document in documents} for label in own or ()}
     renamed = {name: theirs.get(code, name) for code, name in label_names_of(documents).items()}
+    if scheme := scheme_of(documents):  # Or it may have a label's name, where training had its id.
+        ours = {concept: label for label, concept in reversed(scheme.find(model.labels)[0].items())}
+        renamed |= {a: ours[own] for a, own in scheme.find(given)[0].items() if own in ours}
     is_split = any(document.history.joined_labels for document in documents)
     if not is_split and given.issubset(known) and all(old == new for old, new in renamed.items()):
         return documents
@@ -94,7 +98,8 @@ def _spelt_as_in_training(documents: list[Document], model: Model) -> list[Docum
         if (written := document.history.joined_labels) and learnt.issuperset(written):
             document.labels = written
         document.labels = document.labels and tuple(renamed.get(a, a) for a in document.labels)
-    split_joined(documents, known)
+    taxonomy = model.state.taxonomy
+    split_joined(documents, known, (), taxonomy.separator if taxonomy else None)
     return documents
 
 

@@ -165,3 +165,65 @@ def test_a_real_thesaurus_agrees_with_rdflib(shared):
         }
         assert set(found.lineage(str(concept))) == above
         assert found.names_of([str(concept)], ["de"]) == {str(concept): names["de"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "category_id,category_name,parent_id\ns,Sport,NULL\ng,Golf,s\n",
+        "Category ID,Category Name,Parent Category ID\ns,Sport,0\ng,Golf,s\n",
+        "topic_id,topic,parent_name\ns,Sport,-\ng,Golf,Sport\n",
+        "id,label,name,broader term\n1,s,Sport,\n2,g,Golf,1\n",
+        "etiqueta,nombre,padre\ns,Sport,\ng,Golf,s\n",
+        "slug,description,parentId,retired\ns,Sport,,-\ng,Golf,s,\n",
+        "code,English,name_pt_BR,parent\ns,Sport,,\ng,Golf,,s\ng,Golf,,s\n",
+    ],
+)
+def test_other_headings_and_blanks(write, notices, content):
+    found = taxonomy(write("v.csv", content), "g")
+    assert summary(found) == {"g": ("Golf", ["g", "s"]), "s": ("Sport", ["s"])}
+    assert notices == []
+
+
+def test_a_code_that_is_another_labels_id(write):
+    rows = "id,code,name,parent\n1,10,Sport,\n2,11,Golf,10\n10,20,Politics,\n11,21,Votes,20\n"
+    found = summary(taxonomy(write("v.csv", rows), "11", "21"))
+    assert (found["11"], found["21"]) == (("Golf", ["10", "11"]), ("Votes", ["20", "21"]))
+
+
+def test_rows_without_a_header_are_all_read(write):
+    rows = "<http://x/a>\tArt\t\n<http://x/key>\tKey\t<http://x/a>\nsection\tTopic\t\n"
+    assert taxonomy(write("v.tsv", rows), "key").levels.tolist() == [2, 1, 1]
+
+
+def test_an_unread_column_is_named_and_a_doubtful_row_refused(write, notices):
+    taxonomy(write("v.csv", "label,name,above\ng,Golf,s\n"), "g")
+    assert "passing over 'above'" in notices[0]
+    for rows, problem in ("g,Golf\nG,Gulf", "twice"), ("g,Golf, mini", "more cells"):
+        with pytest.raises(CorpusError, match=problem):
+            taxonomy(write("v.csv", f"label,name\n{rows}\n"), "g")
+
+
+def test_spellings_of_one_label_become_one(write):
+    path = write("v.csv", "label,name\na/g,Golf\na/t,Tennis\na/p,Polo\n")
+    documents = [Document("x", a) for a in ("golf", "a/g", "a / t", "a/t", "Polo", "b / c", "b/c")]
+    found = read_corpus(documents, vocabulary=path, hierarchy_separator="/")
+    assert [d.labels[0] for d in found] == ["a/g", "a/g", "a / t", "a / t", "a/p", "b / c", "b / c"]
+
+
+def test_what_nests_or_expands_without_end_is_refused(write, monkeypatch):
+    monkeypatch.setattr("awacate.corpus.taxonomy.skos._BYTES", 300_000_000)
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    bomb = RDF_XML.replace(
+        "<rdf:RDF", f'<!DOCTYPE r [<!ENTITY e0 "laughing">{entities}]><rdf:RDF', 1
+    )
+    with pytest.raises(CorpusError, match="expands too far"):
+        taxonomy(write("v.rdf", bomb.replace("Año", "&e9;")), "g")
+    declared = RDF_XML.replace('"1.0"', '"1.0" encoding="UTF-16"')
+    assert taxonomy(write("w.rdf", declared, "utf-16"), "g").names == {"es": ["Año", ""]}
+    rows = "".join(
+        f"{n},{n // 100 * 100 - 1 - n % 100};{n // 100 * 100 - 1 - n * 7 % 97}\n"
+        for n in range(100, 5000)
+    )
+    with pytest.raises(CorpusError, match="100 ancestors"):
+        taxonomy(write("v.csv", f"label,parent\n{rows}"), "100")

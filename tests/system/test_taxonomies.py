@@ -98,13 +98,13 @@ def test_the_weight_of_names_is_learnt(tmp_path, telling, decomposer):
 
 def test_a_parents_probability_by_hand():
     taxonomy = taxonomy_for(["a/x/1", "a/x/2", "a/y", "b"], read_scheme(None, "/"))
-    scores = Shortlist(np.array([[0.4, 0.3, 0.2, 0.1]]), np.array([[0, 1, 2, 3]]), 6)
+    scores = Shortlist(np.array([[0.4, 0.3, 0.2, 0.1]] * 3), np.array([[0, 1, 2, 3]] * 3), 6)
     for multi_label, expected in (False, [0.9, 0.7]), (True, [1 - 0.6 * 0.7 * 0.8, 1 - 0.6 * 0.7]):
-        true = csr_array(np.array([[0, 0, 1, 0, 0, 0]], bool))
+        true = csr_array(np.eye(6, dtype=bool)[[2, 0, 3]])
         held = Parents.of(scores, true, taxonomy, multi_label)
-        assert held.is_right.tolist() == [[True, False]]
+        assert held.is_right.tolist() == [[True, False], [True, True], [False, False]]
         held.weights[:] = 0, 1, 0
-        (found,) = held.likeliest(scores, taxonomy)
+        found = held.likeliest(scores, taxonomy)[0]
         assert dict(found) == pytest.approx(dict(zip(["a", "a/x"], expected, strict=True)))
 
 
@@ -163,3 +163,38 @@ def test_the_service(named):
         "sport": "Kirolak"
     }
     assert client.post("/classify", json=asked | {"names_in": "xx"}).status_code == 409
+
+
+def test_a_returned_sheet_teaches_no_parent_that_the_model_gave(tmp_path):
+    rows = "a,sport,parent,sport\nb,sport/golf,parent,sport\nc,sport,,sport\n"
+    (tmp_path / "a.csv").write_text(f"text,labels,note,model_labels\n{rows}")
+    labels = [document.labels for document in read_corpus(tmp_path / "a.csv")]
+    assert labels == [None, ("sport/golf",), ("sport",)]
+
+
+def test_a_root_above_everything_is_never_given():
+    documents = [Document(d.text, f"all/{d.labels[0]}", language="en") for d in branching(600, 0)]
+    model = CategorisationSystem(processor="words").train(
+        read_corpus(documents, hierarchy_separator="/")
+    )
+    texts = [f"w{n} w{n + 1} w{n + 2} w{n + 3}" for n in range(50)] + ["sport w1 w2 w3 w4"]
+    given = {a for found in model.classify(texts, min_precision=0.9) for a in found.labels}
+    assert "all/sport" in given
+    assert "all" not in given
+
+
+def test_a_dropped_label_stays_away_and_a_test_set_may_use_names(news, named):
+    vocabulary = named.parent / "v.csv"
+    corpus = read_corpus(news, vocabulary=vocabulary, label_map={"weather": ""})
+    assert "weather" not in CategorisationSystem.from_config("fast").train(corpus).labels
+    by_name = [Document(d.text, "Kirolak") for d in news if d.labels == ("sport",)]
+    model = awacate.load(named)
+    assert awacate.evaluate(model, read_corpus(by_name, vocabulary=vocabulary)).accuracy == 1
+
+
+def test_a_name_alone_is_not_certain(tmp_path):
+    (tmp_path / "v.csv").write_text("label,name\nsport/golf,Golf\nart/opera,Ópera\n", "utf-8")
+    corpus = read_corpus(branching(300, 0), vocabulary=tmp_path / "v.csv")
+    (found,) = CategorisationSystem(processor="words").train(corpus).classify(["opera"])
+    assert len(found.scores) == 5
+    assert found.scores["art/opera"] < 1

@@ -11,6 +11,8 @@ from .values import label_key
 
 ANSWER, MODELS_ANSWER = "labels", "model_labels"
 """`classify` writes its answer in both columns, and an editor changes the first."""
+UNDER_PARENT = "parent"
+"""In the column `note`."""
 _PREFIX = "input"
 
 
@@ -53,7 +55,9 @@ def returned_labels(
         if set(map(label_key, now)) != set(map(label_key, before)):
             labels, who = now, "review"
         elif who == "model" or not (labels or who):
-            labels, who = now or None, "model"
+            # A parent says only that the model was unsure.
+            is_parent = UNDER_PARENT in str(record.get(names.get(prefix + "note", ""))).split(", ")
+            labels, who = None if is_parent else now or None, "model"
     return labels, who
 
 

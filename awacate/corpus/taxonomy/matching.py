@@ -1,13 +1,12 @@
 """Finds a corpus's labels in a vocabulary, and says what does not fit."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components import hooks
-from awacate.corpus.records.values import label_key
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Matrix
 
@@ -16,46 +15,55 @@ from .scheme import Scheme
 from .taxonomy import MOST_LEVELS, Taxonomy, parent_in_path
 
 
-def taxonomy_for(used: Sequence[str], scheme: Scheme) -> Taxonomy:
-    """It starts with the `used` labels. Any other is written as most of those are."""
-    matches = [scheme.find(label) for label in used]
-    concepts = [match and match[0] for match in matches]
+def taxonomy_for(
+    used: Sequence[str],
+    scheme: Scheme,
+    dropped: Iterable[str] = (),
+    codes: Mapping[str, str] | None = None,
+) -> Taxonomy:
+    """It starts with the `used` labels. Any other is written as most of those are.
+
+    The `dropped` ones count as retired. `codes` has those of labels that go by their names.
+    """
+    codes = codes or {}
+    found, kind = scheme.find(codes.get(label, label) for label in used)
+    concepts = [found.get(codes.get(label, label)) for label in used]
     _report(used, concepts, scheme)
-    kind = Counter(match[1] for match in matches if match).most_common(1)
-    labels, numbers = list(used), {label_key(label): n for n, label in enumerate(used)}
+    retired = {own for own in scheme.concepts if own.retired}
+    retired |= set(scheme.find(dropped)[0].values()).difference(concepts)
+    labels, numbers = list(used), {scheme.key(label): n for n, label in enumerate(used)}
     of_concept = {own: n for n, own in reversed(list(enumerate(concepts))) if own}
 
     def add(label: str, concept: Concept | None) -> int:
-        if (number := numbers.setdefault(label_key(label), len(labels))) == len(labels):
+        if (number := numbers.setdefault(scheme.key(label), len(labels))) == len(labels):
             labels.append(label)
             concepts.append(concept)
         return number
 
     def number_of(concept: Concept) -> int:
         if concept not in of_concept:
-            label = concept.id if kind[0][0] == "id" else concept.spellings().get(kind[0][0], "")
-            is_its_own = label is concept.id or (scheme.find(label) or [None])[0] is concept
-            of_concept[concept] = add(label if is_its_own else concept.id, concept)
+            of_concept[concept] = add(scheme.spelling(concept, kind), concept)
         return of_concept[concept]
 
     for concept in scheme.concepts:
-        if not concept.retired:
+        if concept not in retired:
             number_of(concept)
-    links, unknown = [], set()
+    written = {parent for concept in scheme.concepts for parent in concept.parents}
+    listed, links = scheme.find(written)[0], []
+    unknown = written - listed.keys()
     for number, label in enumerate(labels):  # It grows as parents are found.
-        own = concepts[number]
-        written = list(own.parents if own else ())
-        unknown |= {parent for parent in written if not scheme.find(parent)}
+        for parent in own.parents if (own := concepts[number]) else ():
+            links.append(
+                (number, number_of(listed[parent]) if parent in listed else add(parent, None))
+            )
         if in_path := parent_in_path(label, scheme.separator):
             if label.count(scheme.separator or "") > MOST_LEVELS:
                 raise CorpusError(
                     f"the label {label[:80]!r} has over {MOST_LEVELS} levels, which is the limit. "
                     "Check `hierarchy_separator=`."
                 )
-            written.append(in_path)
-        for parent in written:
-            match = scheme.find(parent)
-            links.append((number, number_of(match[0]) if match else add(parent, None)))
+            own = scheme.find([in_path])[0].get(in_path)
+            links.append((number, number_of(own) if own else add(in_path, None)))
     if unknown:
         hooks.notice(f"{scheme.file} gives parents that it does not list: {few(sorted(unknown))}.")
     if scheme.separator and not links:
@@ -67,10 +75,10 @@ def taxonomy_for(used: Sequence[str], scheme: Scheme) -> Taxonomy:
         _names(concepts),
         [name for name, _ in synonyms],
         np.array([number for _, number in synonyms], np.int32),
-        np.flatnonzero([bool(own and own.retired) for own in concepts]),
+        np.flatnonzero([own in retired for own in concepts]),
         scheme.separator,
     )
-    taxonomy.levels  # noqa: B018, as it refuses a hierarchy that is too deep
+    taxonomy.ancestors  # noqa: B018, as it refuses a hierarchy that is too deep or tangled
     return taxonomy
 
 

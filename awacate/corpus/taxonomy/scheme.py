@@ -1,5 +1,6 @@
 """What a user says of the labels: a vocabulary, and whether they are paths."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -9,8 +10,6 @@ from awacate.corpus.records.values import label_key
 
 from .concept import Concept
 
-_LISTING = frozenset("|;\n\t#,")
-
 
 @attrs.frozen(eq=False)
 class Scheme:
@@ -18,30 +17,49 @@ class Scheme:
     separator: str | None
     file: str = ""
 
+    def find(self, labels: Iterable[str]) -> tuple[dict[str, Concept], str]:
+        """The concept of each label that has one, and the kind of spelling that most of them use.
+
+        That kind is tried first, as one concept's notation may be another's id.
+        """
+        keys = {label: self.key(label) for label in labels}
+        tables, distinct = self._tables, set(keys.values())
+        kinds = sorted(tables, key=lambda kind: -len(distinct & tables[kind].keys()))
+        found: dict[str, Concept] = {}
+        for table in (tables[kind] for kind in reversed(kinds)):
+            found |= {label: table[key] for label, key in keys.items() if key in table}
+        return found, next(iter(kinds), "id")
+
+    def spelling(self, concept: Concept, kind: str) -> str:
+        """Of that kind, or its id if it has no such spelling to itself."""
+        own = concept.id if kind == "id" else concept.spellings().get(kind)
+        return own if own and self._tables[kind].get(self.key(own)) is concept else concept.id
+
+    def respellings(self, labels: Iterable[str]) -> dict[str, str]:
+        """For labels that are another's in disguise, the spelling to take instead."""
+        found, kind = self.find(labels := list(labels))
+        wanted = {a: self.spelling(found[a], kind) if a in found else a for a in labels}
+        taken: dict[str, str] = {}
+        for label in sorted(labels, key=lambda label: self.key(label) != self.key(wanted[label])):
+            own = label if self.key(label) == self.key(wanted[label]) else wanted[label]
+            wanted[label] = taken.setdefault(self.key(own), own)
+        return {old: new for old, new in wanted.items() if label_key(old) != label_key(new)}
+
+    def key(self, label: str) -> str:
+        """Spaces around the separator do not matter either."""
+        if not self.separator or not (mark := self.separator.strip()):
+            return label_key(label)
+        return label_key(mark.join(map(str.strip, label.split(mark))))
+
     @cached_property
-    def by_spelling(self) -> dict[str, tuple[Concept, str] | None]:
-        """With the kind of spelling. `None` where several concepts share it, as a name may."""
-        codes: dict[str, tuple[Concept, str] | None] = {}
-        names: dict[str, tuple[Concept, str] | None] = {}
+    def _tables(self) -> dict[str, dict[str, Concept]]:
+        """By kind of spelling. One that several concepts share, as a name may be, is left out."""
+        tables: dict[str, dict[str, Concept]] = defaultdict(dict)
+        shared = set()
         for concept in self.concepts:
             for kind, spelling in concept.spellings().items():
-                table = names if kind.startswith("name") else codes
-                known = table.setdefault(key := label_key(spelling), (concept, kind))
-                if known and known[0] is not concept:
-                    table[key] = None
-        return names | codes | {label_key(own.id): (own, "id") for own in self.concepts}
-
-    def find(self, label: str) -> tuple[Concept, str] | None:
-        return self.by_spelling.get(label_key(label))
-
-    def keeps_whole(self, labels: Iterable[str]) -> list[str]:
-        """Those that are not to be taken for several labels joined."""
-        separator = self.separator
-        return [
-            label
-            for label in labels
-            if self.find(label)
-            or (
-                separator and separator in label and not _LISTING.difference(separator) & set(label)
-            )
-        ]
+                if tables[kind].setdefault(key := self.key(spelling), concept) is not concept:
+                    shared.add((kind, key))
+        for kind, key in shared:
+            del tables[kind][key]
+        return dict(tables)

@@ -1,53 +1,57 @@
 """Vocabularies in SKOS."""
 
+import re
 from typing import Any
 
-from awacate.corpus.io.compression import as_file
 from awacate.corpus.io.source import Source
 from awacate.errors import CorpusError, needing
+from awacate.runtime.memory import MB
 
 from .concept import Concept
 
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _RETIRED = "http://www.w3.org/2002/07/owl#deprecated", "http://cv.iptc.org/newscodes/ikos/retired"
-_SUFFIXES = (
-    ".ttl",
-    ".nt",
-    ".n3",
-    ".nq",
-    ".trig",
-    ".rdf",
-    ".owl",
-    ".xml",
-    ".skos",
-    ".jsonld",
-    ".json",
-)
+_SYNTAXES = {".ttl": "trig", ".nt": "trig", ".n3": "trig", ".trig": "trig", ".nq": "nq"}
+_SYNTAXES |= {".jsonld": "jsonld", ".json": "jsonld"}
+_DECLARATION = re.compile(rb"\s*<\?xml[^>]*>")
+_BYTES, _SECONDS, _GROWTH = 1000 * MB, 30, 20
 
 
 def is_rdf(source: Source) -> bool:
-    return source.suffix in _SUFFIXES or _SKOS.encode() in source.start
+    if source.suffix in (".csv", ".tsv", ".xlsx"):
+        return False
+    return source.suffix in (*_SYNTAXES, ".rdf", ".owl", ".xml") or _SKOS.encode() in source.start
 
 
 def read_skos(source: Source) -> list[Concept]:
-    with needing("skos", f"reading {source.name}", CorpusError):
-        from pyoxigraph import RdfFormat, parse
-    opening = source.start.removeprefix(b"\xef\xbb\xbf").lstrip()
-    syntax = RdfFormat.N_QUADS if source.suffix == ".nq" else RdfFormat.TRIG
-    if opening.startswith((b"<?xml", b"<rdf:", b"<!")):
-        syntax = RdfFormat.RDF_XML
-    elif opening.startswith((b"{", b"[")):
-        syntax = RdfFormat.JSON_LD
-    file = as_file(source.utf8_chunks())
+    """In another process, as the parser crashes on a file that nests or expands without end."""
+    from awacate.runtime.confinement import ExceededError, confined
+
+    data = b"".join(source.utf8_chunks())
+    syntax = _SYNTAXES.get(source.suffix, "jsonld" if source.opening.startswith("{") else "trig")
+    if source.opening.startswith(("<?xml", "<rdf:", "<!")):  # It is in UTF-8 by now.
+        syntax, data = "rdf", _DECLARATION.sub(b"", data, count=1)
+    seconds, size = _SECONDS + len(data) // MB, _BYTES + _GROWTH * len(data)
     try:
-        return _concepts(parse(file, syntax, base_iri="file:///", lenient=True))
-    except (SyntaxError, ValueError) as error:
-        if isinstance(error, CorpusError):
-            raise
+        return confined(_parsed, data, syntax, source.name, seconds=seconds, size=size)
+    except ExceededError:
         raise CorpusError(
-            f"{source.name} cannot be read as {syntax.name}: {str(error)[:300]}. Mend it there, or "
-            "give a table of label, name and parent."
+            f"{source.name} nests or expands too far: it is over the limit of {size // MB:,} MB of "
+            f"memory or {seconds} s to read. Save it as plain Turtle, or as a table."
+        ) from None
+
+
+def _parsed(data: bytes, extension: str, name: str) -> list[Concept]:
+    with needing("skos", f"reading {name}", CorpusError):
+        from pyoxigraph import RdfFormat, parse
+    syntax = RdfFormat.from_extension(extension)
+    try:
+        return _concepts(parse(data, syntax, base_iri="file:///", lenient=True))
+    except (SyntaxError, ValueError) as error:
+        raise CorpusError(
+            f"{name} cannot be read as {syntax and syntax.name}: {str(error)[:300]}. Mend it "
+            "there, or give a table of label, name and parent."
         ) from None
 
 

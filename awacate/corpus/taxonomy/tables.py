@@ -2,35 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import takewhile
 
 import attrs
 
+from awacate.components import hooks
 from awacate.corpus.io.source import Source
-from awacate.corpus.languages import language_code
 from awacate.corpus.readers.layout import ROWS_LOOKED_AT, find_layout
 from awacate.corpus.readers.table import CSV, table_rows
 from awacate.corpus.readers.workbook import Workbook, sheet_rows
-from awacate.corpus.records.fields import simplified
 from awacate.corpus.records.labels import to_flag
-from awacate.errors import CorpusError
+from awacate.corpus.records.values import label_key
+from awacate.errors import CorpusError, few
 
+from .columns import Column, columns_of, count_known
 from .concept import Concept
 
-_COLUMNS = {
-    "id": "newscodeuri uri id labelid conceptid key code codigo qcode newscodeqcode notation",
-    "name": "label category categoria subject topic section name preflabel title term nombre izena",
-    "parent": "parent parents parentid parentlabel parentcode parenturi broader padre",
-    "synonym": "synonym synonyms altlabel altlabels alias aliases",
-    "retired": "retired retireddate deprecated",
-}
-_ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
-_LEVEL = re.compile(r"level\d+newscode")
-_WITH_LANGUAGE = re.compile(r"(.+?)\s*[ _@.:(\[-]\s*([^\W\d_]{2,}(?:-\w+)?)[)\]]?")
 _SEVERAL = re.compile(r"\s*[;|\n]\s*")
-
-_Column = tuple[str, str | None]
-"""Its role, and the language of its names."""
+_BLANKS = {"null", "none", "nil", "nan", "n/a", "#n/a", "na", "-", "–", "—", "0", "-1", "\\n"}
+"""What people and databases write for no parent."""
 
 
 def read_table(source: Source) -> list[Concept]:
@@ -38,73 +28,105 @@ def read_table(source: Source) -> list[Concept]:
         source.start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
         or source.suffix in Workbook.suffixes
     ):
-        tables = sheet_rows(source)
+        sheets = list(map(_filled, sheet_rows(source)))
     else:
         layout = find_layout(source.head, CSV.separators, source.options)
-        tables = [table_rows(source.lines(), attrs.evolve(layout, start=0), source)]
-    return max((_concepts(rows, source.name) for rows in tables), key=len, default=[])
+        sheets = [_filled(table_rows(source.lines(), attrs.evolve(layout, start=0), source))]
+    rows = max(sheets, key=lambda own: (_header_row(own) is not None, len(own)), default=[])
+    return _concepts(*_under_header(rows, source.name), source.name) if rows else []
 
 
-def _concepts(table: Iterator[list[str]], file: str) -> list[Concept]:
-    rows = filter(any, (list(map(_bare, row)) for row in table))
-    if not (first := list(islice(rows, ROWS_LOOKED_AT))):
-        return []
-    columns, start = _header(first, file)
+def _filled(rows: Iterator[list[str]]) -> list[list[str]]:
+    return list(filter(any, (list(map(_bare, row)) for row in rows)))
+
+
+def _header_row(rows: list[list[str]]) -> int | None:
+    """Only titles may come above it, and those have one cell."""
+    titles = len(list(takewhile(lambda row: sum(map(bool, row)) == 1, rows[:ROWS_LOOKED_AT])))
+    if titles < len(rows) and count_known(rows[titles]) >= 2:
+        return titles
+    return 0 if rows and len(rows[0]) == 1 and titles > 1 and count_known(rows[0]) else None
+
+
+def _under_header(rows: list[list[str]], file: str) -> tuple[list[Column], list[list[str]]]:
+    if (number := _header_row(rows)) is not None:
+        header, rows = rows[number], rows[number + 1 :]
+        columns = columns_of(header)
+        if wide := next((row for row in rows if any(row[len(header) :])), None):
+            raise CorpusError(
+                f"{file}: the row of {wide[0]!r} has more cells than the header. Quote cells with "
+                "separators."
+            )
+        unread = [name for name, own in zip(header, columns, strict=True) if name and not own.role]
+        if unread and all(own.role != "level" for own in columns):
+            hooks.notice(f"{file}: passing over {few(unread)}. It reads label, name and parent.")
+        return columns, rows
+    if (width := max(map(len, rows))) > 3 or (count_known(rows[0][:1]) and width > 1):
+        raise CorpusError(
+            f"{file}: cannot tell what its {width} columns are. Head them label, name and parent."
+        )
+    # Annif's third column is a notation.
+    ids, third = {row[0] for row in rows}, {cell for row in rows for cell in row[2:]}
+    is_notation = "://" in rows[0][0] and ids.isdisjoint(third)
+    return [Column("id"), Column("name"), Column("id" if is_notation else "parent")], rows
+
+
+def _concepts(columns: list[Column], rows: list[list[str]], file: str) -> list[Concept]:
     found: dict[str, Concept] = {}
     above: dict[int, str] = {}
-    for row in chain(first[start:], rows):
-        cells = [(n, *column, cell) for n, (column, cell) in enumerate(zip(columns, row)) if cell]  # noqa: B905
+    for row in rows:
+        cells = [
+            (n, *own, cell) for n, (own, cell) in enumerate(zip(columns, row, strict=False)) if cell
+        ]
         if not (ids := [(n, cell) for n, role, _, cell in cells if role == "id"]):
             continue
         # IPTC writes "(retired)" after a URI.
-        id = ids[0][1].split()[0] if "://" in ids[0][1] else ids[0][1]
-        concept = found.get(id) or found.setdefault(id, Concept(id))
-        concept.codes |= {f"column {n}": cell for n, cell in ids[1:]}
+        concept = Concept(id := ids[0][1].split()[0] if "://" in ids[0][1] else ids[0][1])
+        concept.codes = {f"column {n}": cell for n, cell in ids[1:]}
         for number, role, language, cell in cells:
             if role == "name":
                 concept.add_name(cell, language)
             elif role == "synonym":
                 concept.synonyms += _SEVERAL.split(cell)
             elif role == "parent":
-                concept.parents += map(_bare, _SEVERAL.split(cell))
+                concept.parents.append(cell)
             elif role == "retired":
-                concept.retired = to_flag(cell) is not False
+                concept.retired = to_flag(cell) is not False and cell.lower() not in _BLANKS
             elif role == "level":  # A topic is under the last one to its left.
                 above = {n: code for n, code in above.items() if n < number}
                 concept.parents += list(above.values())[-1:]
                 above[number] = id
+        if (earlier := found.setdefault(label_key(id), concept)) is not concept:
+            _merge(earlier, concept, file)
+    nested = [concept for concept in found.values() if concept.parents]
+    spellings = {
+        label_key(own) for one in found.values() if nested for own in one.spellings().values()
+    }
+    for concept in nested:
+        concept.parents = [one for cell in concept.parents for one in _parents(cell, spellings)]
     return list(found.values())
 
 
-def _header(rows: list[list[str]], file: str) -> tuple[list[_Column], int]:
-    """What each column is, and the number of rows that come before the labels."""
-    for number, row in enumerate(rows):
-        columns = list(map(_column, row))
-        known = [n for n, (role, _) in enumerate(columns) if role]
-        if len(known) >= 2 or (known and not number and len(row) == 1):
-            if all(role != "id" for role, _ in columns):
-                names = [n for n in known if columns[n] == ("name", None)]
-                is_label = [n for n in names if simplified(row[n]) in ("label", "category")]
-                columns[(is_label or names or [0])[0]] = "id", None
-            return columns, number + 1
-    if (width := max(map(len, rows))) > 3 or (_column(rows[0][0])[0] and len(rows[0]) > 1):
-        raise CorpusError(
-            f"{file}: cannot tell what its {width} columns are. Head them label, name and parent."
-        )
-    # Annif's third column is a notation.
-    return [("id", None), ("name", None), ("id" if "://" in rows[0][0] else "parent", None)], 0
+def _merge(earlier: Concept, later: Concept, file: str) -> None:
+    """A label may have a row for each of its parents."""
+    for language, name in later.names.items():
+        if (first := earlier.names.setdefault(language, name)) != name:
+            raise CorpusError(
+                f"{file} lists {later.id!r} twice, as {first!r} and as {name!r}. Give each its own "
+                "label, or put one under `synonyms`. Capitals do not tell labels apart."
+            )
+    earlier.parents += later.parents
+    earlier.synonyms += later.synonyms
 
 
-def _column(heading: str) -> _Column:
-    parts = _WITH_LANGUAGE.fullmatch(heading)
-    role = parts and _ROLES.get(simplified(parts[1]))
-    # `label_id` is no label in Indonesian, unless it is written as one.
-    is_plain = simplified(heading) in _ROLES and "(" not in heading
-    if parts and role in ("name", "synonym") and not is_plain:
-        is_language = parts[2] == "dk" or language_code(parts[2])
-        return (role, parts[2]) if is_language else (_ROLES.get(simplified(parts[2]), ""), None)
-    name = simplified(heading)
-    return "level" if _LEVEL.fullmatch(name) else _ROLES.get(name, ""), None
+def _parents(cell: str, listed: set[str]) -> list[str]:
+    if label_key(cell) in listed:
+        return [cell]
+    return [
+        own
+        for own in map(_bare, _SEVERAL.split(cell))
+        if own and (own.lower() not in _BLANKS or label_key(own) in listed)
+    ]
 
 
 def _bare(cell: str) -> str:

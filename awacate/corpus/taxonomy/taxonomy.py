@@ -14,6 +14,8 @@ from awacate.errors import ConfigError, CorpusError
 from awacate.matrices import Array, Matrix
 
 MOST_LEVELS = 100
+_MOST_ANCESTORS = 100
+"""On average."""
 
 
 @saved_as("taxonomy")
@@ -60,9 +62,14 @@ class Taxonomy:
     @cached_property
     def ancestors(self) -> Matrix:
         """Boolean, labels by labels. Each counts as one of its own."""
-        found = csr_array(eye_array(len(self.labels), dtype=bool)) + self.parents
-        for _ in range(int(self.levels.max()).bit_length()):
-            found = found @ found
+        found = itself = csr_array(eye_array(len(self.labels), dtype=bool))
+        for _ in range(int(self.levels.max()) - 1):
+            found = itself + self.parents @ found
+            if found.nnz > _MOST_ANCESTORS * len(self.labels) + 100_000:
+                raise CorpusError(
+                    f"the labels have over {_MOST_ANCESTORS} ancestors each, which is the limit. "
+                    "Check that the vocabulary's parents are not merely related labels."
+                )
         return csr_array(found)
 
     def lineage(self, label: str) -> dict[str, int]:

@@ -89,7 +89,14 @@ class NameEvidence:
     def evidence(self, scores: Shortlist, matches: Matches, texts: Batch) -> Evidence:
         statistics, values = self.statistics, scores.values
         lowest = values.min(axis=1, where=values > -np.inf, initial=np.inf)
-        lowest[lowest == np.inf] = self.floor
+        if (is_silent := lowest == np.inf).any():
+            # With no rival, a name alone would seem certain.
+            lowest[is_silent], is_named = (
+                self.floor,
+                np.bincount(matches.texts, minlength=len(values)) > 0,
+            )
+            rivals = (is_silent & is_named)[:, None] & scores.of_each(statistics.documents > 0)
+            scores = scores.with_values(np.where(rivals, self.floor, values))
         reliability = statistics.reliability[matches.labels, matches.kinds]
         scores, kept, places = _with_places(scores, matches, reliability)
         matches, reliability = matches[kept], reliability[kept]
@@ -120,8 +127,15 @@ def name_search(taxonomy: Taxonomy) -> NameSearch:
     every = [(name, n) for own in taxonomy.names.values() for n, name in enumerate(own) if name]
     every += zip(taxonomy.synonyms, taxonomy.synonym_labels.tolist(), strict=True)
     retired = set(taxonomy.retired.tolist())
-    pairs = [pair for pair in dict.fromkeys(every) if pair[1] not in retired]
+    pairs = [
+        pair for pair in dict.fromkeys(every) if pair[1] not in retired and _is_searched(pair[0])
+    ]
     return NameSearch([name for name, _ in pairs], np.array([n for _, n in pairs], np.int32))
+
+
+def _is_searched(name: str) -> bool:
+    """One such as `C++` or `IT` would be found in words that are no names."""
+    return not name.isascii() or sum(map(str.isalnum, name)) > 2
 
 
 def _with_places(

@@ -22,6 +22,8 @@ class Parents:
     """A parent is right if it is, or is above, one of a document's labels."""
 
     multi_label: bool
+    is_telling: Array
+    """For each label: whether it is a parent, and not one that is above every document."""
     weights: Array
     """They calibrate what its descendants' probabilities come to."""
     labels: Array
@@ -33,16 +35,22 @@ class Parents:
     def of(
         cls, scores: Shortlist, true: Matrix, taxonomy: Taxonomy, multi_label: bool
     ) -> "Parents":
-        labels, odds = _likeliest(scores, taxonomy, multi_label)
+        above = true @ taxonomy.ancestors
+        is_telling = taxonomy.is_parent & (
+            above.sum(axis=0) < np.count_nonzero(np.diff(true.indptr))
+        )
+        labels, odds = _likeliest(scores, taxonomy, multi_label, is_telling)
         found = Shortlist(np.where(labels >= 0, 0, -np.inf), labels, scores.label_count)
-        is_right, is_used = found.among(true @ taxonomy.ancestors), (labels >= 0) & (odds > -2)
+        is_right, is_used = found.among(above), (labels >= 0) & (odds > -2)
         weights = fit_logistic(
             _features(odds[is_used]), is_right[is_used], np.array([0, 1, 0]), np.array([1, 4, 4])
         )
-        return cls(multi_label, weights, labels, _calibrated(labels, odds, weights), is_right)
+        return cls(
+            multi_label, is_telling, weights, labels, _calibrated(labels, odds, weights), is_right
+        )
 
     def likeliest(self, scores: Shortlist, taxonomy: Taxonomy) -> list[ByLevel]:
-        labels, odds = _likeliest(scores, taxonomy, self.multi_label)
+        labels, odds = _likeliest(scores, taxonomy, self.multi_label, self.is_telling)
         return named(labels, _calibrated(labels, odds, self.weights), taxonomy.labels)
 
 
@@ -51,13 +59,15 @@ def named(labels: Array, probabilities: Array, names: list[str]) -> list[ByLevel
     return [[(names[n], p) for n, p in zip(*row, strict=True)] for row in rows]
 
 
-def _likeliest(scores: Shortlist, taxonomy: Taxonomy, multi_label: bool) -> tuple[Array, Array]:
+def _likeliest(
+    scores: Shortlist, taxonomy: Taxonomy, multi_label: bool, is_telling: Array
+) -> tuple[Array, Array]:
     """With each one's log-odds. Labels exclude each other, or else count as independent."""
     labels, values = scores.best_with_scores(_LIKELIEST)
     values, offsets = values.clip(0, 1 - _TINY), np.arange(0, values.size + 1, values.shape[1])
     parts = (-np.log1p(-values) if multi_label else values).ravel(), labels.ravel(), offsets
     sums = (csr_array(parts, scores.shape) @ taxonomy.ancestors).tocoo()
-    order = np.flatnonzero(taxonomy.is_parent[sums.col] & (sums.data > 0))
+    order = np.flatnonzero(is_telling[sums.col] & (sums.data > 0))
     order = order[np.argsort(sums.data[order], kind="stable")]
     shape = len(scores), int(taxonomy.levels.max()) - 1
     best, total = np.full(shape, -1, np.int32), np.zeros(shape)

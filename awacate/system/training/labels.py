@@ -9,9 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from awacate.components import hooks
-from awacate.corpus import Document, label_key, scheme_of, with_corrections
+from awacate.corpus import Document, label_key, label_map_of, scheme_of, with_corrections
 from awacate.corpus.limits import MOST_LABELS
 from awacate.corpus.taxonomy.matching import taxonomy_for
+from awacate.corpus.taxonomy.scheme import Scheme
 from awacate.corpus.taxonomy.taxonomy import Taxonomy
 from awacate.errors import CorpusError, counted, few
 from awacate.matrices import Array, Matrix
@@ -89,7 +90,7 @@ def label_corpus(
     names, numbers = number_labels(label for d in with_text for label in d.labels or ())
     scheme, given = scheme_of(documents), sum(len(d.labels or ()) for d in with_text)
     fewest = _FEWEST_OF_MANY_TO_TELL if multi_label else _FEWEST_TO_TELL
-    if len(names) > _MOSTLY_UNIQUE * given > fewest and not (scheme and scheme.concepts):
+    if len(names) > _MOSTLY_UNIQUE * given > fewest and not _are_listed(names, scheme):
         raise CorpusError(
             f"nearly every document has a label of its own, such as {few(names[-3:])}, so nothing "
             "can be learnt. If those are ids or texts, name the right field with `label_field=`."
@@ -126,13 +127,17 @@ def label_corpus(
                 )
         hooks.notice(f"No training document has {few(unused)}, which the classifier names.")
         names = names + unused
-    if taxonomy := taxonomy_for(names, scheme) if scheme else None:
+    if taxonomy := taxonomy_for(names, scheme, label_map_of(documents)) if scheme else None:
         names = taxonomy.labels
     columns = np.array([number for _, row in rows for number in row], np.int32)
     offsets = np.cumsum([0, *(len(row) for _, row in rows)], dtype=np.int32)
     matrix = csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(names)))
     kept = [document for document, _ in rows]
     return Labelled(kept, names, matrix, multi_label, np.arange(len(kept)), taxonomy), unlabelled
+
+
+def _are_listed(labels: list[str], scheme: Scheme | None) -> bool:
+    return scheme is not None and 2 * len(scheme.find(labels)[0]) > len(labels)
 
 
 def number_labels(labels: Iterable[str]) -> tuple[list[str], dict[str, int]]:
