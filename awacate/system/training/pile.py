@@ -19,7 +19,7 @@ from .labels import Labelled
 
 _FEWEST, _MOST_CHARACTERS, _MOST_LABELS = 50, 20_000_000, 500
 _ROUNDS, _SHARE_IN_ROUNDS, _SHARE_LEARNT = 6, 0.6, 0.8
-"""The shares are of each label's documents, the surest first."""
+"""The shares are of the pile, the surest first."""
 _RIDGE = 0.7
 _WEIGHT_OF_TERMS = 0.75
 """Of an SVM on the terms, beside the topics. It knows more as the labels grow."""
@@ -81,7 +81,7 @@ class Pile:
 def self_trained(known: Array, y: Array, others: Array) -> Array:
     """The scores of the `others`, by ridge regression that learns ever more of its own answers.
 
-    Each label's guesses weigh the same, and all together as much as the known documents.
+    Those together weigh as much as the known documents.
     """
     count = y.shape[1]
     targets = y - y.mean(axis=1, keepdims=True)
@@ -89,17 +89,19 @@ def self_trained(known: Array, y: Array, others: Array) -> Array:
     scores = others @ np.linalg.solve(gram, moments)
     for done in range(1, _ROUNDS + 1):
         rows = surest(scores, _SHARE_IN_ROUNDS * done / _ROUNDS)
-        guesses = scores[rows].argmax(axis=1)
-        weights = len(known) / count / np.bincount(guesses, minlength=count)[guesses]
-        weighted = others[rows].T * weights.astype(others.dtype)
+        guesses, weighted = (
+            scores[rows].argmax(axis=1),
+            others[rows].T * len(known) / max(len(rows), 1),
+        )
         own = weighted @ others[rows], weighted @ (np.eye(count)[guesses] - 1 / count)
         scores = others @ np.linalg.solve(gram + own[0], moments + own[1])
     return np.asarray(scores)
 
 
 def surest(scores: Array, share: float) -> Array:
-    """Of the rows that each label leads, that share in which it leads by most."""
-    best, two = scores.argmax(axis=1), np.partition(scores, -2, axis=1)[:, -2:]
-    order = np.lexsort((two[:, 0] - two[:, 1], best))
-    ranks = np.arange(len(order)) - best[order].searchsorted(best[order])
-    return np.sort(order[ranks < np.floor(share * np.bincount(best))[best[order]]])
+    """That share of the rows in which the best label leads by most.
+
+    They are not taken label by label: on a skewed pile, rare labels would fill with mistakes.
+    """
+    two = np.partition(scores, -2, axis=1)[:, -2:]
+    return np.sort(np.argsort(two[:, 0] - two[:, 1], kind="stable")[: int(share * len(scores))])

@@ -85,12 +85,16 @@ def _pile_helps(settings: Settings, corpus: TrainingCorpus, found: OutOfFold) ->
     with hooks.quietly():
         without = top_label_is_right(alone, score_held_out(settings, alone)).mean()
     with_it = top_label_is_right(corpus, found).mean()
-    helps = bool(with_it + _BENEFIT_OF_DOUBT / len(found.rows) > without)
+    # Guesses miss second labels, which this measure cannot see. So there the gain must be plain.
+    size = len(found.rows)
+    helps = with_it - without > (
+        size**-0.5 if corpus.labelled.multi_label else -_BENEFIT_OF_DOUBT / size
+    )
     hooks.notice(
         f"{'Learning' if helps else 'Not learning'} from {pile} with no label: the best label is "
         f"right for {with_it:.0%} of held-out documents with them, and {without:.0%} without."
     )
-    return helps
+    return bool(helps)
 
 
 def with_names(corpus: TrainingCorpus, found: OutOfFold) -> tuple[OutOfFold, NameEvidence | None]:
