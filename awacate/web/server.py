@@ -8,10 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from awacate.errors import AwacateError
 
 from .app import create_app
+from .connections import TimedConnection
 
 TOKEN = "AWACATE_TOKEN"
 _SECONDS_TO_FINISH = 60
@@ -37,14 +39,23 @@ def serve(model_file: Path, host: str, port: int, ready: Callable[[str], None]) 
             f"cannot listen on {host}, port {port}: {error}. Try another --port."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    options = uvicorn.Config(
-        app, access_log=False, log_level="warning", timeout_graceful_shutdown=_SECONDS_TO_FINISH
-    )
+    server = server_of(app)
     gc.collect()
     gc.freeze()  # What is loaded by now stays, and need never be searched for cycles again.
     with listener:
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-        uvicorn.Server(options).run([listener])
+        server.run([listener])
+
+
+def server_of(app: ASGIApp) -> uvicorn.Server:
+    options = uvicorn.Config(
+        app,
+        http=TimedConnection,
+        access_log=False,
+        log_level="warning",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    return uvicorn.Server(options)
 
 
 def _is_loopback(host: str) -> bool:

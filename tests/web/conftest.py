@@ -1,12 +1,19 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import threading
+import time
 from contextlib import contextmanager
 
 import httpx
 import pytest
+
+import awacate
+from awacate.web import create_app
+from awacate.web.server import server_of
 
 
 @contextmanager
@@ -38,14 +45,93 @@ def service(model_file):
         yield client
 
 
+@pytest.fixture
+def serve(model_file):
+    """Starts a real server on a thread, which is quicker than a process, and gives its client."""
+    started = []
+
+    def serve(path=model_file, around=lambda app: app, **options):
+        server, listener = (
+            server_of(around(create_app(path, **options))),
+            socket.create_server(("127.0.0.1", 0)),
+        )
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        client = httpx.Client(base_url=address, timeout=60, trust_env=False)
+
+        def stop():
+            client.close()
+            server.should_exit = True
+            thread.join(60)
+
+        thread.start()
+        client.stop = stop
+        started.append(client)
+        return client
+
+    yield serve
+    for client in started:
+        client.stop()
+
+
+@pytest.fixture(scope="session")
+def many_labels(tmp_path_factory):
+    """A model file whose labels are these nine words, which a text has if it says them."""
+    words = ["wheat", "corn", "barley", "oats", "rice", "sugar", "cocoa", "coffee", "tea"]
+    labels = [[word for place, word in enumerate(words) if n >> place & 1] for n in range(1, 511)]
+    path = tmp_path_factory.mktemp("many") / "crops.awacate"
+    documents = [awacate.Document(" ".join(own), own, language="en") for own in labels]
+    awacate.CategorisationSystem().train(documents).save(path)
+    return path, words
+
+
+def program(name):
+    if not (path := shutil.which(name) or shutil.which(name, path="/usr/sbin")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on the PATH")
+    return path
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    """Puts nginx, with its defaults, in front of a service at /topics/, and gives its port."""
+    path, started = program("nginx"), []
+
+    def proxy(service):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+        (tmp_path / "nginx.conf").write_text(
+            f"""daemon off; master_process off; pid nginx.pid; events {{}}
+            http {{
+                access_log off; {" ".join(f"{kind}_temp_path {kind};" for kind in kinds)}
+                server {{
+                    listen 127.0.0.1:{port};
+                    location /topics/ {{ proxy_pass {service.base_url}; }}
+                }}
+            }}"""
+        )
+        command = [path, "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"]
+        started.append(process := subprocess.Popen(command))
+        while not (tmp_path / "nginx.pid").exists():  # It is written once the port is open.
+            assert process.poll() is None, (tmp_path / "nginx.log").read_text()
+            time.sleep(0.01)
+        return port
+
+    yield proxy
+    for process in started:
+        process.kill()
+        process.wait()
+
+
 @pytest.fixture(scope="module")
 def browser():
-    if not (path := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    path = program("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # Over plain HTTP, browsers tell less to any name but localhost, so tests need such a name.
+        names = "--host-resolver-rules=MAP *.test 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=path, args=[names, "--no-proxy-server"])
 
 
 @pytest.fixture
