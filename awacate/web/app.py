@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,8 @@ from awacate.system.model.policy import Policy
 
 from . import dropped, messages, page
 from .batching import Batcher, Job
-from .guards import FINGERPRINT, Guard, Limits, body_of, require_token
+from .guards import EXPLAINED_OF_A_TEXT, FINGERPRINT, Guard, Limits, body_of, require_token
+from .lanes import PLAIN, Lanes, while_wanted
 from .live_model import LiveModel, Served
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -48,7 +50,8 @@ def create_app(
 
     Callers must send `token`, if there is one, and use one of the names in `hosts`, if given.
     """
-    live, batcher, limits = LiveModel(Path(model_file)), Batcher(), limits or Limits()
+    live, lanes, limits = LiveModel(Path(model_file)), Lanes(), limits or Limits()
+    batcher, readers = Batcher(lanes), ThreadPoolExecutor(2)
     app = FastAPI(
         title="Awacate", version=metadata.version("awacate"), docs_url=None, redoc_url=None
     )
@@ -63,25 +66,22 @@ def create_app(
             raise HTTPException(413, f"Send at most {limits.documents:,} documents at a time.")
         return asked, asked.to_documents()
 
-    async def aside(work: Any, *arguments: Any) -> Any:
-        return await asyncio.get_running_loop().run_in_executor(batcher.slow, work, *arguments)
-
     @app.post(
         "/classify", **_described(messages.CLASSIFY, messages.Prediction | messages.Predictions)
     )
     async def classify(request: Request) -> Response:
         """File one text, or several documents."""
         asked, documents = await read(request, messages.CLASSIFY)
-        if asked.explain and sum(len(d.content) for d in documents) > limits.explained_characters:
+        explained = (min(len(d.content), EXPLAINED_OF_A_TEXT) for d in documents)
+        if asked.explain and sum(explained) > limits.explained_characters:
             raise HTTPException(
                 413, f"Explain at most {limits.explained_characters:,} characters at a time."
             )
         served = live.current()
         policy = Policy(asked.min_precision, asked.label_precision, asked.min_recall, asked.exclude)
+        job = Job(served.model, asked.top, policy, asked.explain, asked.names_in)
         try:
-            found = await batcher.classify(
-                Job(served.model, asked.top, policy, asked.explain, asked.names_in), documents
-            )
+            found = await while_wanted(request, batcher.classify(job, documents))
         except AwacateError as error:
             raise HTTPException(409, str(error)) from None
         return _answer(asked, [prediction.to_dict() for prediction in found], served)
@@ -90,7 +90,8 @@ def create_app(
     async def identify(request: Request) -> Response:
         """Say which language each text is in."""
         (asked, documents), served = await read(request, messages.IDENTIFY), live.current()
-        found = zip(documents, await aside(served.model.identify, documents), strict=True)
+        codes = await while_wanted(request, lanes.run(served.model.identify, documents, PLAIN))
+        found = zip(documents, codes, strict=True)
         return _answer(asked, [{"id": d.id, "language": code} for d, code in found], served)
 
     @app.get(
@@ -117,10 +118,12 @@ def create_app(
 
     @app.post("/text", include_in_schema=False)
     async def text(request: Request) -> Any:
-        """The text of a file that is dropped on the page."""
+        """The texts of a file that is dropped on the page."""
         require_token(request, token)
         data, asked = await body_of(request, limits), request.query_params
-        return await aside(dropped.read, asked.get("name", "file"), data, asked.get("encoding"))
+        given = asked.get("name", "file"), data, asked.get("encoding"), limits
+        reading = asyncio.get_running_loop().run_in_executor(readers, dropped.read, *given)
+        return await while_wanted(request, reading)
 
     return app
 

@@ -12,8 +12,7 @@ from awacate.system.model.model import Model
 from awacate.system.model.policy import Policy
 from awacate.system.model.prediction import Prediction
 
-_LARGE = 100_000
-"""Characters from which a request goes by itself, so that it holds up no small one."""
+from .lanes import EXPLAINED, PLAIN, Lanes
 
 
 @attrs.frozen
@@ -39,15 +38,15 @@ Waiting = list[tuple[list[Document], asyncio.Future[list[Prediction]]]]
 class Batcher:
     """Nothing waits for a batch to fill: a batch is what came while the last one ran."""
 
-    def __init__(self) -> None:
+    def __init__(self, lanes: Lanes) -> None:
         self._waiting: dict[Job, Waiting] = defaultdict(list)
         self._draining: asyncio.Task[None] | None = None
-        self._quick, self.slow = ThreadPoolExecutor(1), ThreadPoolExecutor(2)
+        self._quick, self._lanes = ThreadPoolExecutor(1), lanes
 
     async def classify(self, job: Job, documents: list[Document]) -> list[Prediction]:
+        if job.explain or not PLAIN.is_short(documents):
+            return await self._lanes.run(job.run, documents, EXPLAINED if job.explain else PLAIN)
         loop = asyncio.get_running_loop()
-        if job.explain or sum(document.length for document in documents) > _LARGE:
-            return await loop.run_in_executor(self.slow, job.run, documents)
         answer: asyncio.Future[list[Prediction]] = loop.create_future()
         self._waiting[job].append((documents, answer))
         if not self._draining or self._draining.done():
@@ -57,7 +56,8 @@ class Batcher:
     async def _drain(self) -> None:
         while self._waiting:
             job = next(iter(self._waiting))
-            await self._answer(job, self._waiting.pop(job))
+            if wanted := [request for request in self._waiting.pop(job) if not request[1].done()]:
+                await self._answer(job, wanted)
 
     async def _answer(self, job: Job, waiting: Waiting) -> None:
         documents = [document for own, _ in waiting for document in own]

@@ -13,6 +13,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 FINGERPRINT = "X-Model-Fingerprint"
+EXPLAINED_OF_A_TEXT = 100_000
+"""A model explains only so many characters of each."""
 
 
 @attrs.frozen(kw_only=True)
@@ -63,25 +65,40 @@ class Guard:
     def _foreign(self, headers: Headers) -> str | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         try:
-            name, page = urlsplit(f"//{host}").hostname, origin and urlsplit(origin).netloc.lower()
+            called, page = urlsplit(f"//{host}"), urlsplit(origin or "")
         except ValueError:
             return "The Host or Origin header cannot be read."
-        # Another site can point its own name at this machine, but cannot change that name.
-        if self.hosts is not None and name not in self.hosts:
-            return "This service answers only to localhost. Set AWACATE_TOKEN to use another name."
-        if origin is not None and page != host:
+        if origin is not None and page.netloc.lower() != host and not _is_same_origin(headers):
             return "Pages of other sites may not call this service. Call it from your server."
+        # Another site can point its own name at this machine, but cannot change that name. Where
+        # a proxy has rewritten Host, the name is still in Origin.
+        names = {called.hostname, page.hostname if origin else called.hostname}
+        if self.hosts is not None and not names.issubset(self.hosts):
+            return "This service answers only to localhost. Set AWACATE_TOKEN to use another name."
         return None
 
 
+def _is_same_origin(headers: Headers) -> bool:
+    """Whether a page calls the address that it came from, whatever a proxy has done to Host."""
+    if site := headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    # Browsers leave that out over plain HTTP. But another site's page can add a header of its own
+    # only after a preflight request, which is refused.
+    return "x-awacate-page" in headers
+
+
 def require_token(request: Request, token: str | None) -> None:
+    if not token:
+        return
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    if token and not (
-        scheme.lower() == "bearer"
-        and secrets.compare_digest(given.encode("latin-1"), token.encode())
-    ):
+    if scheme.lower() != "bearer" or not given:
         detail = "Send the service's token in the header `Authorization: Bearer TOKEN`."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+    # Headers are decoded as Latin-1. Some clients send that, and others UTF-8.
+    right = token.encode(errors="surrogateescape")
+    if not any(secrets.compare_digest(given.encode(way), right) for way in ("latin-1", "utf-8")):
+        challenge = 'Bearer error="invalid_token"'
+        raise HTTPException(401, "That token is wrong.", {"WWW-Authenticate": challenge})
 
 
 async def body_of(request: Request, limits: Limits) -> bytes:

@@ -9,11 +9,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from fastapi.testclient import TestClient
+from starlette.exceptions import HTTPException
 
 import awacate
 from awacate.web import Limits, create_app
+from awacate.web.guards import EXPLAINED_OF_A_TEXT, require_token
 
 pytestmark = pytest.mark.xdist_group("web")
 SPORT = {"text": "El equipo ganó el partido con dos goles"}
@@ -69,7 +71,11 @@ def test_the_other_routes(service, model_file):
         (b'{"text": "a", "min_precision": 95}', 422, "less than 1"),
         (b'{"text": "a", "min_precision": NaN}', 422, "min_precision"),
         (json.dumps({"documents": ["a"] * 1001}).encode(), 413, "1,000 documents"),
-        (json.dumps({"text": "a " * 500_001, "explain": True}).encode(), 413, "1,000,000"),
+        (
+            json.dumps({"documents": ["a " * 50_000] * 11, "explain": True}).encode(),
+            413,
+            "1,000,000",
+        ),
     ],
     ids=range(11),
 )
@@ -94,7 +100,16 @@ def test_a_large_body_is_refused_before_it_is_sent(service):
 
 
 @pytest.mark.parametrize(
-    "headers", [{"Origin": "https://other.example"}, {"Origin": "null"}, {"Host": "other.example"}]
+    "headers",
+    [
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+        {"Host": "other.example"},
+        {"Origin": "http://localhost:1"},
+        {"Origin": "http://localhost:1", "Sec-Fetch-Site": "same-site", "X-Awacate-Page": "1"},
+        {"Origin": "http://rebound.example", "Sec-Fetch-Site": "same-origin"},
+        {"Origin": "http://rebound.example", "X-Awacate-Page": "1"},
+    ],
 )
 def test_no_other_sites_page_can_call_it(service, headers):
     assert service.post("/classify", json=SPORT, headers=headers).status_code == 403
@@ -112,6 +127,48 @@ def test_beyond_loopback_needs_a_token(run, start, model_file):
             assert guarded.post("/classify", json=SPORT, headers=headers).status_code == status
             assert guarded.get("/model", headers=headers).status_code == status
         assert guarded.get("/health").status_code == 200
+
+
+def test_a_token_may_be_in_either_encoding_and_a_wrong_one_is_called_wrong():
+    def answer(token):
+        scope = {"type": "http", "headers": [(b"authorization", b"Bearer " + token)]}
+        try:
+            return require_token(Request(scope), "año")
+        except HTTPException as refusal:
+            return refusal.detail
+
+    assert answer("año".encode()) is answer("año".encode("latin-1")) is None
+    assert answer(b"ano") == "That token is wrong."
+    assert answer(b"").startswith("Send the service's token")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.xml", b"<a><text>x</b>", "This file, line 1: this XML cannot be read (Opening and"),
+        ("a.json", b'{"text": ', "This file, line 1: this is not valid JSON"),
+        ("a.xml", b"<a><b>x y</b><c>x</c></a>", "This file: cannot tell which field holds the"),
+        ("a.rtf", rb"{\rtf1\ansi gol}", "This file is RTF"),
+        ("a.txt", rb"{\rtf1\ansi gol}", "This file is RTF"),
+        ("a.ps", b"%!PS-Adobe-3.0", "This file is PostScript"),
+        ("a.csv", b"text\ngol", "The page does not read tables"),
+        ("a.gz", b"\x1f\x8b\x08\0", "This file is compressed"),
+        ("a.txt", b" ", "No text was found"),
+        ("a.json", json.dumps([SPORT] * 1001).encode(), "This file has over 1,000 texts"),
+    ],
+    ids=range(10),
+)
+def test_a_dropped_file_that_is_not_read_is_told_why(service, name, content, problem):
+    detail = service.post("/text", params={"name": name}, content=content).json()["detail"]
+    assert detail.startswith(problem)
+    assert "=" not in detail  # The page has no such options.
+
+
+def test_only_what_is_explained_counts_towards_the_limit(service):
+    text = "goles".ljust(EXPLAINED_OF_A_TEXT - 3) + "gol" + "es equipo".ljust(1_100_000)
+    found = service.post("/classify", json={"text": text, "explain": True}).json()
+    ends = [end for word in found["explanations"][0]["words"] for _, end in word["positions"]]
+    assert (found["labels"], max(ends)) == (["sport"], EXPLAINED_OF_A_TEXT)
 
 
 def test_it_can_be_mounted_and_keeps_its_limits(news, tmp_path):
