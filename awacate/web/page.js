@@ -1,51 +1,44 @@
-"use strict";
-// Users' text only ever reaches the page as text nodes.
-const $ = (id) => document.getElementById(id);
-const MOST_MARKED = 40;
+// What the reader can do. Each action stops the one before, so the latest wins.
 const ENCODINGS = [
   ...[1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257].map((page) => `Windows-${page}`),
   "ISO-8859-15", "ISO-8859-2", "MacRoman", "cp850", "KOI8-R", "GB18030", "Big5", "cp932", "EUC-KR",
 ];
-let latest = 0;
+const SCORES_ASKED = 1000; // Enough to have one for each label that is given.
+const OF_ONE_TEXT = [413, 422]; // Refusals that need not stop the other texts.
+let latest = new AbortController(), awaitingToken = null;
+// The texts of the dropped files. Each has its `file`, and a `text` or a `problem`.
+let items = [];
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+function clear() {
+  latest.abort();
+  latest = new AbortController();
+  awaitingToken = null;
+  $("problem").textContent = $("accepted").textContent = "";
+  $("result").hidden = $("reasons").hidden = $("busy").hidden = true;
+  $("empty").hidden = false;
+  return latest.signal;
 }
 
-async function call(path, body) {
-  const headers = $("token").value ? { Authorization: `Bearer ${$("token").value}` } : {};
-  const response = await fetch(path, body === undefined ? { headers } : { method: "POST", headers, body });
-  const answer = await response.json();
-  if (response.status === 401) {
-    $("token-row").hidden = false;
-    $("token").focus();
-    throw new Error("Enter this service's access token.");
-  }
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
+function showProblem(error) {
+  $("problem").textContent = error.message;
+  $("problem").scrollIntoView({ block: "nearest" });
 }
 
-async function reporting(work) {
-  $("problem").textContent = "";
+async function act(work) {
+  const signal = clear();
+  $("empty").hidden = true;
+  $("busy").hidden = false;
+  $("busy").scrollIntoView({ block: "nearest" });
   try {
-    await work();
+    await work(signal);
   } catch (error) {
-    $("problem").textContent = error instanceof TypeError ? "The service cannot be reached." : error.message;
+    if (signal.aborted) return;
+    if (error.status === 401) awaitingToken = work;
+    showProblem(error);
   }
-}
-
-function percent(chance) {
-  return chance > 0.999 ? "over 99.9%" : chance < 0.001 ? "under 0.1%" : `${(100 * chance).toFixed(1)}%`;
-}
-
-function languageName(code) {
-  return code === "und" ? "Language unknown" : new Intl.DisplayNames(["en"], { type: "language" }).of(code);
-}
-
-function nameOf(label, found) {
-  return Object.hasOwn(found.names ?? {}, label) ? found.names[label] : label;
+  if (signal.aborted) return;
+  $("busy").hidden = true;
+  $("empty").hidden = !$("result").hidden;
 }
 
 function fieldInputs() {
@@ -53,105 +46,158 @@ function fieldInputs() {
 }
 
 // Asked for each time, as the model may be replaced while the page is open.
-async function loadModel() {
-  const model = await call("model");
+async function loadModel(signal) {
+  const model = await call("model", signal);
+  if (!$("token-row").hidden) $("accepted").textContent = "The token is accepted.";
+  if (document.activeElement === $("token")) $("text").focus();
+  $("token-row").hidden = true;
   const languages = Object.keys(model.languages).filter((code) => code !== "und");
   const documents = Object.values(model.languages).reduce((sum, count) => sum + count);
   const names = languages.length > 4 ? `${languages.length} languages` : new Intl.ListFormat("en").format(languages.map(languageName));
   $("about").textContent =
-    `${model.labels.length.toLocaleString("en")} categories, learnt from ${documents.toLocaleString("en")} documents${names && ` in ${names}`}.`;
+    `${thousands(model.labels.length)} categories, learnt from ${thousands(documents)} documents${names && ` in ${names}`}.`;
   $("precision-row").hidden = !model.calibrated;
   if (String(model.fields) !== String(fieldInputs().map((input) => input.name))) {
-    const labelled = (name) => element("label", {}, element("bdi", {}, name), element("input", { name, dir: "auto" }));
+    const labelled = (name) => element("label", {}, element("bdi", {}, name), element("input", { name }));
     $("fields").replaceChildren(...model.fields.map(labelled));
   }
   return model;
 }
 
-async function classify() {
-  const request = ++latest, text = $("text").value.toWellFormed();
-  if (!text.trim()) throw new Error("Paste a text first.");
-  const model = await loadModel();
+function predict(text, model, signal, options) {
   const min_precision = model.calibrated ? Number($("precision").value) : null;
   const fields = Object.fromEntries(fieldInputs().map((input) => [input.name, input.value.toWellFormed()]));
-  const found = await call("classify", JSON.stringify({ text, fields, min_precision, explain: true }));
-  if (request !== latest) return;
-  showScores(found, model);
-  showReasons(text, found);
+  return call("classify", signal, JSON.stringify({ text: text.toWellFormed(), fields, min_precision, ...options }));
 }
 
-function showScores(found, model) {
-  const scores = Object.entries(found.scores).sort((a, b) => b[1] - a[1]);
-  const filed = found.labels.length > 0;
-  $("empty").hidden = true;
-  $("result").hidden = false;
-  $("verdict").className = filed ? "" : "review";
-  $("verdict").replaceChildren(
-    filed ? "Filed under " : found.review ? `Sent for review: ${found.reason}` : "No category",
-    element("bdi", {}, found.labels.map((label) => nameOf(label, found)).join(", ")),
-    found.is_parent ? ", as no category below that is sure enough" : "",
-  );
-  $("language").textContent = languageName(found.language) + (found.language_learnt === false ? " (not learnt)" : "");
-  const lowest = Math.min(...scores.map(([, score]) => score));
-  $("scores").replaceChildren(...scores.map(([label, score], rank) => {
-    const bar = element("span", { className: found.labels.includes(label) || !rank ? "" : "second" });
-    bar.style.width = `${100 * (model.probabilities ? score : (score - lowest) / (scores[0][1] - lowest || 1))}%`;
-    const shown = model.probabilities ? percent(score) : score.toFixed(2);
-    const heading = element("p", {}, element("bdi", { title: label }, nameOf(label, found)), element("span", {}, shown));
-    return element("li", {}, heading, element("div", { className: "track" }, bar));
-  }));
-  $("meaning").textContent =
-    !scores.length ? "The text has no word that the model knows."
-    : model.calibrated ? "Probabilities, calibrated on held-out documents."
-    : "This model is not calibrated: its scores only rank the categories.";
-  if (found.missing_fields) $("meaning").append(` The model also reads ${found.missing_fields.join(", ")}: fill that in.`);
+async function classifyText(signal) {
+  const text = $("text").value.toWellFormed();
+  if (!text.trim()) throw refusal("Paste a text first.");
+  const model = await loadModel(signal);
+  const ask = (explain) => predict(text, model, signal, { top: SCORES_ASKED, explain });
+  // A text that is too long to explain can still have its verdict.
+  const found = await ask(true).catch((error) => error.status === 413 ? ask(false) : Promise.reject(error));
+  showResult(text, found, model);
+  $("busy").hidden = true;
+  $("verdict").parentElement.scrollIntoView({ block: "nearest" });
 }
 
-function showReasons(text, found) {
-  const [explanation] = found.explanations;
-  $("reasons").hidden = !explanation;
-  if (!explanation) return;
-  const words = explanation.words.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, MOST_MARKED);
-  const marks = words
-    .flatMap(({ weight, positions }) => positions.map(([start, end]) => ({ start, end, share: weight / Math.abs(words[0].weight) })))
-    .filter(({ share }) => Math.abs(share) >= 0.15)
-    .sort((a, b) => a.start - b.start);
-  const characters = Array.from(text); // Positions count code points, not UTF-16 units.
-  const marked = document.createDocumentFragment();
-  let at = 0;
-  for (const { start, end, share } of marks) {
-    const mark = element("mark", { className: share > 0 ? "for" : "against" }, characters.slice(start, end).join(""));
-    mark.style.setProperty("--strength", Math.abs(share));
-    marked.append(characters.slice(at, start).join(""), mark);
-    at = end;
+async function classifyItems(signal) {
+  const waiting = items.filter((item) => item.verdict && !item.verdict.className);
+  const model = waiting.length && await loadModel(signal);
+  for (const { text, verdict } of waiting) {
+    try {
+      showVerdict(verdict, await predict(text, model, signal));
+    } catch (error) {
+      if (!OF_ONE_TEXT.includes(error.status)) throw error;
+      Object.assign(verdict, { className: "failed", textContent: error.message });
+    }
   }
-  $("explained").textContent = nameOf(explanation.label, found);
-  $("marked").replaceChildren(marked, characters.slice(at).join(""));
 }
 
-function open(file, encoding) {
-  if (file) reporting(async () => {
-    const found = await call(`text?${new URLSearchParams({ name: file.name, ...(encoding && { encoding }) })}`, file);
-    $("text").value = found.text;
-    $("encoding-row").hidden = !found.encoding;
-    $("encoding").replaceChildren(...[...new Set([found.encoding ?? "", ...ENCODINGS])].map((name) => new Option(name)));
-    $("encoding").onchange = () => open(file, $("encoding").value);
-    await classify();
+// The text in the box, unless it has a `problem`, and then the items that have no verdict yet.
+async function classify(signal, problem) {
+  try {
+    if (problem) throw refusal(problem, 422);
+    await classifyText(signal);
+  } catch (error) {
+    if (!OF_ONE_TEXT.includes(error.status)) throw error;
+    showProblem(error);
+  }
+  await classifyItems(signal);
+}
+
+async function itemsOf(file, signal, encoding) {
+  const failed = (problem) => [{ file, problem, encoding }];
+  if (file.isDirectory) return failed("This is a folder. Drop the files that are in it.");
+  if (!await file.slice(0, 1).arrayBuffer().catch(() => null)) return failed("This file cannot be opened.");
+  try {
+    const found = await call(`text?${new URLSearchParams({ name: file.name, ...(encoding && { encoding }) })}`, signal, file);
+    return (found.texts ?? [found.text]).map((text) =>
+      ({ file, text, encoding: found.encoding, problem: text.trim() ? null : "This item has no text." }));
+  } catch (error) {
+    if (!OF_ONE_TEXT.includes(error.status)) throw error;
+    return failed(error.message);
+  }
+}
+
+function list(found) {
+  items = found;
+  $("encoding-row").hidden = true;
+  $("batch").hidden = items.length < 2;
+  $("count").textContent = `${thousands(items.length)} items. Choose one to see why.`;
+  $("items").replaceChildren(...(items.length < 2 ? [] : items).map((item) => {
+    const start = item.text?.trim().split("\n", 1)[0].slice(0, 80) ?? "";
+    const name = element("span", {}, element("bdi", { className: "muted" }, item.file.name), " ", element("bdi", { dir: directionOf(start) }, start));
+    item.verdict = element("span", { className: item.problem ? "failed" : "" }, item.problem ?? "");
+    item.button = element("button", { type: "button", onclick: () => act((signal) => choose(item, signal)) }, name, item.verdict);
+    return element("li", {}, item.button);
+  }));
+}
+
+async function choose(item, signal) {
+  for (const other of items) other.button?.setAttribute("aria-pressed", other === item);
+  $("text").value = item.text ?? "";
+  $("text").dir = directionOf(item.text ?? "");
+  $("encoding-row").hidden = !item.encoding;
+  $("encoding").replaceChildren(...[...new Set([item.encoding ?? "", ...ENCODINGS])].map((name) => new Option(name)));
+  $("encoding").onchange = () => act((signal) => readAgain(item.file, $("encoding").value, signal));
+  await classify(signal, item.problem);
+}
+
+async function readAgain(file, encoding, signal) {
+  const fresh = await itemsOf(file, signal, encoding), first = items.findIndex((item) => item.file === file);
+  signal.throwIfAborted();
+  list(items.filter((item) => item.file !== file).toSpliced(first, 0, ...fresh));
+  await choose(fresh[0], signal);
+}
+
+function open(files) {
+  if (files.length) act(async (signal) => {
+    const found = [];
+    list([]);
+    for (const file of files) found.push(...await itemsOf(file, signal));
+    signal.throwIfAborted();
+    // What was typed is kept if there is nothing to put in its place.
+    if (found.length === 1 && found[0].problem) throw refusal(found[0].problem);
+    list(found);
+    await choose(found.find((item) => !item.problem) ?? found[0], signal);
   });
 }
 
-$("text").addEventListener("input", () => { $("encoding-row").hidden = true; });
+function forgetVerdicts() {
+  clear();
+  for (const { verdict, problem } of items) if (verdict && !problem) Object.assign(verdict, { className: "", textContent: "" });
+}
+
+$("text").addEventListener("input", () => {
+  clear();
+  list([]);
+});
+$("fields").addEventListener("input", forgetVerdicts);
+for (const id of ["text", "fields"]) {
+  $(id).addEventListener("input", ({ target }) => { target.dir = directionOf(target.value); });
+}
 $("form").addEventListener("submit", (event) => {
   event.preventDefault();
-  reporting(classify);
+  act(classify);
 });
 $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form").requestSubmit();
 });
-$("precision").addEventListener("change", () => $("text").value && $("form").requestSubmit());
+$("token").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  act(awaitingToken ?? ($("text").value.trim() ? classify : loadModel));
+});
+$("precision").addEventListener("change", () => {
+  if (!$("text").value) return;
+  forgetVerdicts();
+  act(classify);
+});
 $("choose").addEventListener("click", () => $("file").click());
 $("file").addEventListener("change", () => {
-  open($("file").files[0]);
+  open([...$("file").files]);
   $("file").value = "";
 });
 for (const type of ["dragover", "dragleave", "drop"]) {
@@ -159,7 +205,12 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
-    if (type === "drop") open(event.dataTransfer.files[0]);
+    if (type !== "drop") return;
+    const dropped = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
+    open(dropped.map((item) => item.webkitGetAsEntry()?.isDirectory ? item.webkitGetAsEntry() : item.getAsFile()));
   });
 }
-reporting(loadModel);
+// Typing must not stop this one.
+loadModel(new AbortController().signal).catch((error) => {
+  if (!$("empty").hidden) $("problem").textContent = error.message;
+});

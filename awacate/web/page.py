@@ -6,6 +6,10 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
+from .guards import EXPLAINED_OF_A_TEXT
+
+_SCRIPTS = "elements.js", "calls.js", "result.js", "page.js"
+
 
 @cache
 def rendered() -> tuple[str, int, dict[str, str]]:
@@ -17,14 +21,14 @@ def rendered() -> tuple[str, int, dict[str, str]]:
     def allowed(source: str) -> str:
         return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
-    style, script = (
-        read("theme.css", "awacate.evaluation.reports") + read("page.css"),
-        read("page.js"),
-    )
+    style = read("theme.css", "awacate.evaluation.reports") + read("page.css")
+    script = '"use strict";\n' + "\n".join(map(read, _SCRIPTS))
     policy = (
         f"default-src 'none'; style-src {allowed(style)}; script-src {allowed(script)}; "
         "connect-src 'self'; img-src data:; frame-ancestors 'none'; "
         "base-uri 'none'; form-action 'none'"
     )
-    content = Template(read("page.html")).substitute(style=style, script=script)
+    content = Template(read("page.html")).substitute(
+        style=style, script=script, explained=EXPLAINED_OF_A_TEXT
+    )
     return content, 200, {"Content-Security-Policy": policy}
