@@ -79,7 +79,7 @@ def compare(
     import tomli_w
 
     import awacate
-    from awacate.evaluation.reports import REPORT
+    from awacate.evaluation.reports import REPORT, save, wording
     from awacate.runtime.files import Kind, check_outputs, write_whole
     from awacate.system.config.sources import is_config
 
@@ -100,12 +100,14 @@ def compare(
         outputs = (predictions, table_kind), (save_best, config_kind), (report, REPORT)
         check_outputs(outputs, [*corpora, *tests, reading["label_map"], reading["vocabulary"]])
     on_test_side: dict[str, Any] = reading | {"split": "test"}
+    corpus = awacate.read_corpus(*corpora, **reading)
+    test = awacate.read_corpus(*tests, **on_test_side) if tests else None
     comparison = awacate.compare(
-        awacate.read_corpus(*corpora, **reading),
+        corpus,
         configs,
         vary=grid,
         changes=changes,
-        test=awacate.read_corpus(*tests, **on_test_side) if tests else None,
+        test=test,
         seed=seed,
         learning_curve=learning_curve,
     )
@@ -131,7 +133,8 @@ def compare(
     if save_best:
         write_whole(save_best, config_kind, tomli_w.dumps(best.config).encode())
     if report:
-        comparison.save_report(report)
+        about = {"Corpus": wording.sources(corpus), "Tested on": wording.sources(test)}
+        save("comparison.html", report, about, comparison=comparison)
 
 
 def _is_predictions(path: Path) -> bool:

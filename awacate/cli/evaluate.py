@@ -73,7 +73,9 @@ def evaluate(
     documents = awacate.read_corpus(*corpora, **reading)
     check = awacate.check_against(awacate.load(baseline), model, documents) if baseline else None
     if report:
-        evaluation = awacate.save_report(model, documents, report, names_in=names_in)
+        evaluation = awacate.save_report(
+            model, documents, report, names_in=names_in, model_name=str(model_file)
+        )
     else:
         evaluation = check.new if check else awacate.evaluate(model, documents)
     if as_json:

@@ -1,6 +1,7 @@
 """The page and the reports, in real Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -90,6 +91,16 @@ def test_the_reports_stand_alone_and_keep_text_as_text(page, run, news, tmp_path
         page.goto((tmp_path / f"{name}.html").as_uri())
         assert (page.locator("svg").count(), page.locator("img").count()) == (charts, 0)
         expect(page.get_by_role("rowheader", name=f"sport{MARKUP}")).to_be_visible()
+        expect(page.get_by_role("rowheader", name="Basque (eu)")).to_be_visible()
+        expect(page.locator(".about")).to_contain_text(
+            re.compile(r"Corpustest.jsonlDate\d{4}-\d\d")
+        )
+        expect(page.locator(".weakest")).to_contain_text(f"{MARKUP} (F1 ")
+        expect(page.locator(".track > *").first).to_have_css("print-color-adjust", "exact")
+        assert "0.00 s" not in page.content()
+    expect(page.locator(".about dd").first).to_have_text(
+        "model (6 labels, learnt from 120 documents)"
+    )
     assert page.locator(".mistake mark.for").count() > 0
     assert len(requests) == 2
 

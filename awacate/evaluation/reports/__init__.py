@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,21 @@ import jinja2
 
 from awacate.runtime.files import Kind, start_of, write_whole
 
+from . import wording
+
 _START = re.compile(r"<!doctype html>.*<title>[^<]* · Awacate</title>".encode(), re.DOTALL)
 REPORT = Kind("a report of Awacate's", lambda path: bool(_START.match(start_of(path))))
 
 
-def save(template: str, path: str | os.PathLike[str], **facts: Any) -> None:
-    page = _templates().get_template(template).render(**facts)
+def save(
+    template: str,
+    path: str | os.PathLike[str],
+    about: dict[str, str | None] | None = None,
+    **facts: Any,
+) -> None:
+    """`about` says what was measured, by heading. The date is added."""
+    about = (about or {}) | {"Date": f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}"}
+    page = _templates().get_template(template).render(about=about, **facts)
     write_whole(Path(path), REPORT, page.encode(errors="replace"))
 
 
@@ -30,6 +40,9 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["percent"] = lambda share: f"{100 * share:.1f}"
     templates.filters["thousands"] = "{:,}".format
+    templates.filters["seconds"] = wording.seconds
+    templates.filters["language"] = wording.language
+    templates.filters["direction"] = wording.direction
     templates.globals["ticks"] = _ticks
     return templates
 

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from awacate.corpus import Document
+from awacate.errors import counted
 from awacate.evaluation.evaluate import evaluate, to_test
 from awacate.evaluation.measures import LEVELS, MACRO_COVERS, Evaluation, Outcome
 from awacate.system.model.explanation import Reason
 from awacate.system.model.model import Model
 
-from . import save
+from . import save, wording
 
 _NONE = "(none)"
 _MOST_LABELS = 100
@@ -29,15 +30,26 @@ def save_report(
     path: str | os.PathLike[str],
     *,
     names_in: str | None = None,
+    model_name: str | None = None,
+    corpus_name: str | None = None,
 ) -> Evaluation:
-    """Evaluate a model, and write one self-contained HTML page. It quotes ten of the documents."""
+    """Evaluate a model, and write one self-contained HTML page. It quotes ten of the documents.
+
+    The two names head the page. A corpus from `read_corpus` is named after its files.
+    """
     tested = to_test(model, documents)
     evaluation = evaluate(model, tested)
     points = evaluation.reliability if model.gives_probabilities else []
     is_wide = len(evaluation.categories) > _MOST_LABELS
+    learnt = counted(sum(model.languages.values()), "document")
+    described = f"{counted(len(model.labels), 'label')}, learnt from {learnt}"
     save(
         "evaluation.html",
         path,
+        {
+            "Model": f"{model_name} ({described})" if model_name else described,
+            "Corpus": corpus_name or wording.sources(documents),
+        },
         evaluation=evaluation,
         levels=LEVELS,
         macro_covers=MACRO_COVERS,
@@ -92,9 +104,9 @@ def _matrix(evaluation: Evaluation, names: dict[str, str]) -> dict[str, Any]:
             if a in place and b in place
         ],
         "worst": [
-            (names.get(a, a), names.get(b, b), n)
+            (a and names.get(a, a), b and names.get(b, b), n)
             for (a, b), n in cells.most_common()
-            if a and b and a != b
+            if a != b
         ][:8],
     }
 
