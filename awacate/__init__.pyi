@@ -29,6 +29,7 @@ from .evaluation.reports.evaluation import save_report as save_report
 from .identifiers.base import LanguageIdentifier as LanguageIdentifier
 from .inspection.corpus import inspect_corpus as inspect_corpus
 from .inspection.model import inspect_model as inspect_model
+from .inspection.monitor import monitor as monitor
 from .inspection.pick import pick as pick
 from .inspection.suspects import suspects as suspects
 from .learners.base import Learner as Learner

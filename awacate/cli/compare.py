@@ -170,6 +170,8 @@ def _csv(records: list[dict[str, Any]]) -> bytes:
 
 
 def _table(comparison: Comparison) -> str:
+    from awacate.evaluation.reports.wording import seconds
+
     def with_spread(found: dict[str, Any], measure: str) -> str:
         spread = found[f"{measure}_spread"]
         return percent(found[measure]) + ("" if spread is None else f" ± {percent(spread)}")
@@ -181,8 +183,8 @@ def _table(comparison: Comparison) -> str:
             with_spread(found, "macro_f1"),
             f"{found['error']:.4f}",
             found["features"],
-            f"{found['train_seconds']:.2f} s",
-            f"{found['classify_seconds']:.2f} s",
+            seconds(found["train_seconds"]),
+            seconds(found["classify_seconds"]),
             f"{found['peak_mb']:.0f} MB",
             row.verdict,
         ]

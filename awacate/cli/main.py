@@ -19,6 +19,7 @@ from .components import config, plugins
 from .demo import demo
 from .evaluate import evaluate
 from .inspect import inspect
+from .monitor import monitor
 from .new_plugin import new_plugin
 from .pick import pick
 from .serve import serve
@@ -65,6 +66,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
         evaluate,
         compare,
         pick,
+        monitor,
         inspect,
         identify,
         serve,

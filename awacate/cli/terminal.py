@@ -13,7 +13,7 @@ import click
 
 MOST_ROWS = 100
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_NUMBER = re.compile(r"[-+]?[\d,.]+( ?(%|s|MB))?( ± [\d.]+)?|-?")
+_NUMBER = re.compile(r"[-+]?[\d,.]+( ?(%|m?s|MB))?( ± [\d.]+)?|-?")
 
 
 def printable(text: str) -> str:

@@ -16,11 +16,12 @@ from starlette.exceptions import HTTPException
 
 from awacate.corpus import Document
 from awacate.errors import AwacateError
+from awacate.system.model.explanation import EXPLAINED_OF_A_TEXT
 from awacate.system.model.policy import Policy
 
 from . import dropped, messages, page
 from .batching import Batcher, Job
-from .guards import EXPLAINED_OF_A_TEXT, FINGERPRINT, Guard, Limits, body_of, require_token
+from .guards import FINGERPRINT, Guard, Limits, body_of, require_token
 from .lanes import PLAIN, Lanes, while_wanted
 from .live_model import LiveModel, Served
 

@@ -13,8 +13,6 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 FINGERPRINT = "X-Model-Fingerprint"
-EXPLAINED_OF_A_TEXT = 100_000
-"""A model explains only so many characters of each."""
 
 
 @attrs.frozen(kw_only=True)

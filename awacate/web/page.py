@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from .guards import EXPLAINED_OF_A_TEXT
+from awacate.system.model.explanation import EXPLAINED_OF_A_TEXT
 
 _SCRIPTS = "elements.js", "calls.js", "result.js", "page.js"
 

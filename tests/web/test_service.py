@@ -14,8 +14,9 @@ from fastapi.testclient import TestClient
 from starlette.exceptions import HTTPException
 
 import awacate
+from awacate.system.model.explanation import EXPLAINED_OF_A_TEXT
 from awacate.web import Limits, create_app
-from awacate.web.guards import EXPLAINED_OF_A_TEXT, require_token
+from awacate.web.guards import require_token
 
 pytestmark = pytest.mark.xdist_group("web")
 SPORT = {"text": "El equipo ganó el partido con dos goles"}

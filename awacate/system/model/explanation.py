@@ -15,7 +15,7 @@ from awacate.text import Batch, Folding, TokenisedTexts
 
 from .name_evidence import NameEvidence
 
-_MOST_CHARACTERS = 100_000
+EXPLAINED_OF_A_TEXT = 100_000
 """Of a longer text only the start is explained: each character takes some 300 bytes."""
 _MOST_TRIED_WORDS = 300
 _MOST_TRIED_CHARACTERS = 5_000_000
@@ -57,7 +57,7 @@ def explain(
     fields: Sequence[str],
 ) -> list[Explanation]:
     """An explanation for each of `labels`, which the classifier must know."""
-    document = _with_content(document, document.content[:_MOST_CHARACTERS])
+    document = _with_content(document, document.content[:EXPLAINED_OF_A_TEXT])
     texts, text = TokenisedTexts(Contents([document])), document.content
     texts.keep_tokens()
     alone = Documents.of([document], multi_label=classifier.multi_label, texts=texts)

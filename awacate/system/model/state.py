@@ -13,6 +13,7 @@ from .familiarity import Familiarity
 from .held_out import HeldOutResults
 from .labeller import Labeller
 from .name_evidence import NameEvidence
+from .word_rates import WordRates
 
 
 @saved_as("model")
@@ -41,5 +42,7 @@ class ModelState:
     """By language, parted by spaces. `inspect` finds each label's strongest among them."""
     taxonomy: Taxonomy | None = None
     name_evidence: NameEvidence | None = None
+    word_rates: WordRates | None = None
+    """Only a calibrated model has them, as `monitor` needs that too."""
     unsaved_words: dict[str, str] = attrs.field(factory=dict, metadata={"saved": False})
     """More of those, which may be in too few documents to be written to a file."""

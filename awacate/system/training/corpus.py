@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import attrs
+import numpy as np
 from numpy.random import default_rng
 
 from awacate.classifiers.base import Classifier
@@ -21,6 +22,7 @@ from awacate.runtime.threads import side_by_side
 from awacate.system.config.settings import Settings
 from awacate.system.languages import Identifier, fit_identifier, identify_with, languages_of
 from awacate.system.model.familiarity import Familiarity
+from awacate.system.model.word_rates import WordRates
 from awacate.system.preprocessing import preprocess
 from awacate.system.splitting.copies import Copies
 from awacate.system.topics import Topics
@@ -51,6 +53,7 @@ class TrainingCorpus:
     familiarity: Familiarity
     names: NameCounts | None
     pile: Pile | None
+    word_rates: WordRates | None
 
 
 def holds_out(settings: Settings, labelled: Labelled) -> bool:
@@ -110,7 +113,9 @@ def prepare_corpus(
         partial(precompute, using_language=False),
         partial(Copies.of_texts, texts, passages=holds_out(settings, labelled)),
     ]
-    (identifier, languages), _, copies = side_by_side(*tasks)
+    if settings.decision.rescales:
+        tasks.append(partial(WordRates.of, texts, np.flatnonzero(~labelled.in_pile)))
+    (identifier, languages), _, copies, *rates = side_by_side(*tasks)
     given = given.with_languages(languages_for_classifiers(settings, languages))
     precompute(using_language=True)
     words = sample_words(labelled, texts, languages, copies.originals)
@@ -123,7 +128,16 @@ def prepare_corpus(
         pile = Pile(labelled.in_pile, topics, labelled.multi_label)
     release()
     return settings, TrainingCorpus(
-        labelled, given, languages, identifier, fields, copies, *words, names, pile
+        labelled,
+        given,
+        languages,
+        identifier,
+        fields,
+        copies,
+        *words,
+        names,
+        pile,
+        next(iter(rates), None),
     )
 
 

@@ -71,6 +71,7 @@ def train(given: Settings, documents: Sequence[Document], *, uses_pile: bool = T
         common_words=corpus.common_words,
         taxonomy=labelled.taxonomy,
         name_evidence=names,
+        word_rates=corpus.word_rates,
     )
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
 

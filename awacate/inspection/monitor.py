@@ -1,0 +1,181 @@
+"""Tells from documents with no labels whether a model has gone stale."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.random import default_rng
+
+from awacate.corpus import Document, as_documents
+from awacate.errors import ConfigError, CorpusError, few
+from awacate.evaluation.estimate import estimate
+from awacate.evaluation.evaluate import Filing
+from awacate.matrices import Array
+from awacate.system.model.model import Model
+from awacate.system.model.policy import Policy
+from awacate.system.model.prediction import Prediction
+
+from .new_stories import new_stories
+
+PRECISION = 0.95
+"""At which the share for review is given."""
+_FEWEST_TO_CLUSTER, _MOST_CLUSTERED = 200, 5000
+_TIMES_THE_USUAL, _LEAST_SURPLUS = 3.5, 1.2
+"""Of a cluster's surplus. The least is for 2,000 documents or fewer, and grows with more."""
+_SMALLEST_SHARE, _LARGEST_FALL = 0.03, 0.05
+"""Of the documents in a language that is not learnt, and of the expected accuracy."""
+_Z = 3.0
+_EXAMPLES = 3
+
+
+@attrs.frozen
+class Mix:
+    """Of some documents. Labels and languages come with their shares, the commonest first."""
+
+    documents: int
+    expected_accuracy: float
+    review: float
+    labels: dict[str, float]
+    languages: dict[str, float]
+
+
+@attrs.frozen
+class Unfamiliar:
+    """A cluster of stories."""
+
+    share: float
+    words: list[str]
+    labels: list[str]
+    """Those that it is mostly filed under."""
+    examples: list[dict[str, Any]]
+
+
+@attrs.frozen
+class Monitoring:
+    traffic: Mix
+    training: Mix
+    """Of the held-out training documents, as the model labelled them."""
+    weeks: dict[str, Mix]
+    clusters: list[Unfamiliar]
+    changes: list[str]
+    """Those that matter, in words."""
+    names: dict[str, str]
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        found = attrs.asdict(self)
+        return {"stale": self.is_stale, **found.pop("traffic"), **found}
+
+    def save_report(
+        self, path: str | os.PathLike[str], about: dict[str, str | None] | None = None
+    ) -> None:
+        """Write one self-contained HTML page. It quotes the openings of a few documents."""
+        from awacate.evaluation import reports
+
+        reports.save("monitoring.html", path, about, found=self)
+
+
+def monitor(model: Model, documents: Iterable[Any]) -> Monitoring:
+    """Set new documents against those that the model was tested on in training."""
+    held, expected = model.state.held_out, estimate(model)
+    if not held or not expected:
+        raise ConfigError(
+            "this model is not calibrated, so nothing can be expected of it. Train it with the "
+            "preset default, on at least 20 documents."
+        )
+    pairs = [
+        pair
+        for batch, found in model.stream([as_documents(documents)], top=1, policy=Policy())
+        for pair in zip(batch, found, strict=True)
+        if pair[0].content.strip()
+    ]
+    if not pairs:
+        raise CorpusError("there is no text to look at. Check `text_field=`.")
+    filing, predictions, weeks = Filing(model), [found for _, found in pairs], defaultdict(list)
+
+    def is_filed(found: Prediction) -> bool:
+        return PRECISION in (*(filing.levels(found) or ()), *dict(filing.parents(found, ())))
+
+    for document, found in pairs:
+        if document.date:
+            weeks[f"{document.date:%G-W%V}"].append(found)
+    outcomes, reviewed = expected.outcomes, 1 - (expected.coverage(PRECISION)["filed"] or 0)
+    training = _mix(outcomes, reviewed)
+    traffic, *by_week = (
+        _mix(own, 1 - fmean(map(is_filed, own))) for own in (predictions, *weeks.values())
+    )
+    clusters = _unfamiliar(model, pairs)
+    changes = [*_changes(model, predictions, held.confidence.clip(0))]
+    changes += [
+        f"About {own.share:.0%} of the documents are unlike any label's: {', '.join(own.words)}."
+        for own in clusters
+    ]
+    by_date = dict(sorted(zip(weeks, by_week, strict=True)))
+    names = model.names({**traffic.labels, **training.labels})
+    return Monitoring(traffic, training, by_date, clusters, changes, names)
+
+
+def _mix(found: Sequence[Any], review: float) -> Mix:
+    """Of predictions or outcomes."""
+
+    def shares(values: Iterable[str]) -> dict[str, float]:
+        return {value: count / len(found) for value, count in Counter(values).most_common()}
+
+    labels, languages = (
+        shares(a for one in found for a in one.labels),
+        shares(o.language for o in found),
+    )
+    return Mix(
+        len(found), fmean(max(one.confidence, 0) for one in found), review, labels, languages
+    )
+
+
+def _changes(model: Model, predictions: list[Prediction], before: Array) -> Iterator[str]:
+    """Each must be both large, and more than chance explains."""
+    size, strangers = (
+        len(predictions),
+        Counter(p.language for p in predictions if not p.language_learnt),
+    )
+    usual = sum(n for code, n in model.languages.items() if not model.has_learnt(code))
+    share, usual_share = strangers.total() / size, usual / sum(model.languages.values())
+    if share - usual_share > max(_SMALLEST_SHARE, _Z * np.sqrt(share * (1 - share) / size)):
+        codes = few([code for code, _ in strangers.most_common()], 3)
+        yield f"{share:.0%} of the documents are in languages that were not learnt: {codes}."
+    now = np.array([found.confidence for found in predictions]).clip(0)
+    error = np.sqrt(np.append(now, before).var() * (1 / size + 1 / len(before)))
+    if before.mean() - now.mean() > max(_LARGEST_FALL, _Z * error):
+        yield f"The expected accuracy has fallen from {before.mean():.0%} to {now.mean():.0%}."
+
+
+def _unfamiliar(model: Model, pairs: list[tuple[Document, Prediction]]) -> list[Unfamiliar]:
+    """News always has new words. They matter where the model also scores less than is usual."""
+    held, rates = model.state.held_out, model.state.word_rates
+    pairs = [pair for pair in pairs if pair[1].language_learnt and pair[1].labels]
+    if not held or held.best_scores is None or not rates or len(pairs) < _FEWEST_TO_CLUSTER:
+        return []
+    pairs = [pairs[n] for n in np.sort(default_rng(0).permutation(len(pairs))[:_MOST_CLUSTERED])]
+    documents, predictions = zip(*pairs, strict=True)
+    ranks = np.sort(held.best_scores).searchsorted([found.raw_score for found in predictions])
+    clusters = new_stories(documents, [found.language for found in predictions], rates)
+    usual = float(np.median([cluster.surplus for cluster in clusters]))
+    least = max(_TIMES_THE_USUAL * usual, _LEAST_SURPLUS * max(1, len(pairs) / 2000))
+    return [
+        Unfamiliar(
+            len(own.rows) / len(pairs),
+            own.words,
+            [a for a, _ in Counter(predictions[n].labels[0] for n in own.rows).most_common(2)],
+            [
+                {"id": documents[n].id, "text": documents[n].content[:200]}
+                for n in own.rows[:_EXAMPLES]
+            ],
+        )
+        for own in clusters
+        if own.surplus >= least and ranks[own.rows].mean() < len(held.best_scores) / 2
+    ]
