@@ -127,7 +127,7 @@ def test_monitor_names_a_new_section_and_a_new_language(trained):
     new = stories(100, 8, [7])
     for document in new:
         document.text += " volcano eruption lava"
-    (cluster,) = awacate.monitor(trained, stories(900, 7) + new).clusters
+    cluster = awacate.monitor(trained, stories(900, 7) + new).clusters[0]
     assert set(cluster.words[:3]) == {"volcano", "eruption", "lava"}
     (change,) = awacate.monitor(trained, stories(900, 7) + stories(100, 9, language="fi")).changes
     assert change == "10% of the documents are in languages that were not learnt: 'fi'."

@@ -46,7 +46,8 @@ def newest_fifth(corpus: TrainingCorpus, groups: Groups) -> list[Split]:
     y = corpus.labelled.labels
     is_new = 2 * y[test].sum(axis=0) > y.sum(axis=0)
     fair = test[~(y[test] @ is_new)]
-    is_usable = max(FEWEST_HELD_OUT, len(test) / 2) <= len(fair) and len(test) <= len(train)
+    fewest = _FEWEST_WITH_A_PILE if corpus.labelled.in_pile.any() else FEWEST_HELD_OUT
+    is_usable = max(fewest, len(test) / 2) <= len(fair) and len(test) <= len(train)
     return [(train, fair)] if is_usable else []
 
 

@@ -27,7 +27,11 @@ _WEIGHT_OF_TERMS = 0.75
 
 def with_pile(labelled: Labelled, unlabelled: Sequence[Document], seed: int) -> Labelled:
     """With a sample of the unlabelled documents added, if there are enough of them to matter."""
-    size = len(labelled.documents)
+    size, known = (
+        len(labelled.documents),
+        {hash(d.content) for d in labelled.documents if unlabelled},
+    )
+    unlabelled = [document for document in unlabelled if hash(document.content) not in known]
     if len(unlabelled) < max(_FEWEST, size / 2) or size > MOST_DOCUMENTS / 2:
         return labelled
     if not 2 <= labelled.used < _MOST_LABELS:
