@@ -11,7 +11,7 @@ import msgspec
 from awacate.components import hooks
 from awacate.corpus import Document
 from awacate.corpus.records.fields import usual_role
-from awacate.corpus.records.returned import MODELS_ANSWER, UNDER_PARENT, label_cell
+from awacate.corpus.records.returned import MODELS_ANSWER, NAMES, UNDER_PARENT, label_cell
 from awacate.errors import few
 
 from .spreadsheet import csv_lines
@@ -110,7 +110,7 @@ def _cells(record: Record) -> Record:
         return cells | {"language": record["language"]}
     names = record.get("names")
     scores = [((names or {}).get(a, a), f"{score:.3f}") for a, score in record["scores"].items()]
-    named = {} if names is None else {"label_names": [names.get(a, a) for a in record["labels"]]}
+    named = {} if names is None else {NAMES: [names.get(a, a) for a in record["labels"]]}
     notes = {
         "review": record.get("review"),
         UNDER_PARENT: record.get("is_parent"),

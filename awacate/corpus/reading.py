@@ -16,7 +16,7 @@ from typing import Any
 import attrs
 
 from awacate.components import hooks
-from awacate.errors import AwacateError, CorpusError, counted, few
+from awacate.errors import AwacateError, CorpusError, few
 from awacate.runtime.memory import given_budget, using_memory
 from awacate.runtime.spill import SpillFile, is_short
 
@@ -36,6 +36,7 @@ from .records.returned import to_labeller
 from .records.values import label_key
 from .stored import StoredDocument
 from .taxonomy.reading import read_scheme
+from .taxonomy.respelling import labels_in, respell
 from .taxonomy.scheme import Scheme
 
 _STORED_AT_ONCE = 1000
@@ -116,27 +117,16 @@ def read_corpus(
     corpus.parts = parts
     _mark(corpus, reading.labelled_by, names, scheme)
     if not reading.label_separator:
-        listed = scheme.find(_labels_in(corpus))[0] if scheme else ()
+        listed = scheme.find(labels_in(corpus))[0] if scheme else ()
         split_joined(corpus, (), [*(label_map or ()), *listed], hierarchy_separator)
     if label_map is not None:
         known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
         if unused := [old for old in label_map if old not in known]:
             hooks.notice(f"The label map names {few(unused)}, which no document has.")
         relabelled(corpus, label_map, in_place=True)
-    if scheme and (respelt := scheme.respellings(_labels_in(corpus))):
-        old, new = next(iter(respelt.items()))
-        hooks.notice(
-            f"Read {counted(len(respelt), 'label')} in the usual way, such as {old!r} as {new!r}."
-        )
-        for document in corpus:
-            document.labels = document.labels and tuple(
-                dict.fromkeys(respelt.get(a, a) for a in document.labels)
-            )
+    if scheme:
+        respell(corpus, scheme)
     return corpus
-
-
-def _labels_in(corpus: Corpus) -> Iterable[str]:
-    return dict.fromkeys(label for document in corpus for label in document.labels or ())
 
 
 def stream_documents(

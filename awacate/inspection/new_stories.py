@@ -22,7 +22,7 @@ _WORDS_SHOWN, _WORDS_COUNTED = 8, 8
 @attrs.frozen(eq=False)
 class Cluster:
     rows: Array
-    """The most typical first."""
+    """Those with most of its words first, and then the most typical."""
     words: list[str]
     surplus: float
     """How many more of its documents have those words than training would explain, on average."""
@@ -54,5 +54,6 @@ def new_stories(
         best = np.argsort(-own, kind="stable")[:_WORDS_SHOWN]
         words = [spellings[key] for key in counts.keys[best[own[best] > 0]].tolist()]
         mean = float(own[best[:_WORDS_COUNTED]].sum() / _WORDS_COUNTED)
-        found.append(Cluster(rows[np.argsort(-closeness[rows])], words, mean))
+        order = np.lexsort((-closeness[rows], -having[rows][:, best].sum(axis=1)))
+        found.append(Cluster(rows[order], words, mean))
     return sorted(found, key=lambda cluster: -cluster.surplus)

@@ -227,3 +227,11 @@ def test_what_nests_or_expands_without_end_is_refused(write, monkeypatch):
     )
     with pytest.raises(CorpusError, match="100 ancestors"):
         taxonomy(write("v.csv", f"label,parent\n{rows}"), "100")
+
+
+def test_an_editor_may_correct_the_names_in_a_returned_sheet(write):
+    vocabulary = write("v.csv", "label,name\ng,Golf\nt,Tennis\np,Polo\n")
+    rows = "a,g,Golf,g\nb,g,tennis,g\nc,t; p,Polo,t; p\nd,t,Tennis,t\ne,p,Polo,p\n"
+    sheet = write("a.csv", f"text,labels,label_names,model_labels\n{rows}")
+    found = [(d.labels, d.labelled_by) for d in read_corpus(sheet, vocabulary=vocabulary)]
+    assert found[:3] == [(("g",), "model"), (("t",), "review"), (("p",), "review")]

@@ -11,6 +11,7 @@ from .values import label_key
 
 ANSWER, MODELS_ANSWER = "labels", "model_labels"
 """`classify` writes its answer in both columns, and an editor changes the first."""
+NAMES = "label_names"
 UNDER_PARENT = "parent"
 """In the column `note`."""
 _PREFIX = "input"
