@@ -30,14 +30,12 @@ def respell(documents: Sequence[Document], scheme: Scheme) -> None:
 
 def _take_edited_names(documents: Sequence[Document], scheme: Scheme) -> None:
     """In a sheet that `classify` wrote, an editor may have corrected the names and not the ids."""
-    rows = [
-        (
-            document,
-            *(to_labels(document.fields.get(key), ";") or () for key in (NAMES, MODELS_ANSWER)),
-        )
-        for document in documents
-        if document.labelled_by == "model" and document.fields.get(NAMES)
-    ]
+
+    def cell(document: Document, column: str) -> tuple[str, ...]:
+        return to_labels(document.fields.get(column), ";") or ()
+
+    untouched = (d for d in documents if d.labelled_by == "model" and d.fields.get(NAMES))
+    rows = [(d, cell(d, NAMES), cell(d, MODELS_ANSWER)) for d in untouched]
     typed = scheme.find(name for _, names, _ in rows for name in names)[0]
     given = scheme.find(label for _, _, labels in rows for label in labels)[0]
     for document, names, labels in rows:
