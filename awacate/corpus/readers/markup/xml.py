@@ -37,9 +37,20 @@ class XML(Reader, name="xml"):
             (role, path) for role, paths in source.options.named_fields.items() for path in paths
         ]
         unmatched, found = {path for _, path in named}, {}
+
+        @lru_cache(maxsize=32)
+        def of_parent(parent: Element, path: str, role: str) -> Any:
+            """Once for all its documents, as each search would pass over all of them."""
+            return _value(parent, path[1:], role, {}, source)
+
         for number, element in enumerate(elements, 1):
             found = fields_of(element)
-            own = {path: _value(element, path, role, found, source) for role, path in named}
+            own = {
+                path: of_parent(element.getparent(), path, role)
+                if path.startswith("../") and "|" not in path
+                else _value(element, path, role, found, source)
+                for role, path in named
+            }
             unmatched -= {path for path, value in own.items() if value is not None}
             if unmatched and number == _PATIENCE:
                 break
