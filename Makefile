@@ -7,13 +7,17 @@ USER_EXTRAS = $(shell $(PYTHON) -c 'import tomllib; \
 	print(",".join(extras.keys() - {"test", "lint", "peers"}))')
 LOWEST_TESTS ?= tests/corpus tests/cli plugins/awacate-lexical plugins/awacate-sklearn
 
-.PHONY: demo test test-lowest lint embeddings docs benchmark clean
+.PHONY: demo test test-slow test-lowest lint embeddings docs benchmark clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/awacate demo
 
 test: .venv/ready
-	.venv/bin/pytest -n auto --dist loadgroup
+	.venv/bin/pytest -n auto --dist loadgroup -m "not slow"
+
+# The real corpora, the manual's examples, and installs.
+test-slow: .venv/ready
+	.venv/bin/pytest -n auto --dist loadgroup -m slow
 
 # With kernels of its own, as two versions of numba would overwrite each other's.
 test-lowest: .venv-lowest/ready
@@ -26,7 +30,7 @@ lint: .venv/ready
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-# Apart, because PyTorch is large. Once it is installed, `make test` tests this plugin too.
+# Apart, because PyTorch is large. Once it is installed, `make test-slow` tests this plugin too.
 embeddings: .venv/ready
 	.venv/bin/pip install --quiet torch==2.13.0 --editable plugins/awacate-embeddings
 

@@ -13,6 +13,7 @@ import pytest
 
 import awacate
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent
 PAGES = [
     ROOT / "README.md",

@@ -90,7 +90,7 @@ def _sums_over_few(counts: Rows, labels: Matrix, worth: Array, prior: float) -> 
 def _sums_over_many(counts: Rows, labels: Matrix, worth: Array, prior: float) -> Array:
     """The same, from only the pairs of a label and a term that occur."""
     by_label, terms = labels.T.tocsr(), counts.shape[1]
-    in_hand = _ENTRIES_IN_HAND * counts.shape[0] // max(counts.entries, 1) + 1
+    in_hand = min(_ENTRIES_IN_HAND * counts.shape[0] // max(counts.entries, 1), labels.nnz) + 1
     runs = np.split(
         np.arange(len(worth)), np.flatnonzero(np.diff(by_label.indptr[:-1] // in_hand)) + 1
     )

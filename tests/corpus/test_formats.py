@@ -229,9 +229,12 @@ def test_a_document_over_the_limit_is_refused(write, tmp_path, name, monkeypatch
         read_corpus(tmp_path / name.partition("/")[0])
 
 
-def test_too_many_labels_are_refused():
-    with pytest.raises(CorpusError, match="limit is 20,000"):
-        awacate.CategorisationSystem().train(["a"] * 40_002, [*range(20_001)] * 2)
+def test_too_many_labels_are_refused(monkeypatch):
+    texts, labels = ["a"] * 1202, [*range(601)] * 2
+    assert len(awacate.CategorisationSystem().train(texts, labels).labels) == 601
+    monkeypatch.setattr("awacate.system.training.labels.MOST_LABELS", 600)
+    with pytest.raises(CorpusError, match="limit is 600"):
+        awacate.CategorisationSystem().train(texts, labels)
 
 
 def test_a_file_beside_an_archives_top_folder_is_no_label(write):

@@ -5,6 +5,7 @@ import sys
 
 PROGRAM = """
 import csv, gc, importlib, locale, logging, os, pkgutil, sys, threading, warnings
+import scipy.sparse  # It adds warning filters of its own.
 
 def state():
     return (

@@ -9,6 +9,7 @@ import pytest
 
 from awacate.components import registry
 
+pytestmark = pytest.mark.slow
 LEARNER = """
 import attrs
 from awacate.learners import NaiveBayes

@@ -4,6 +4,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import numpy as np, awacate
 rng = np.random.default_rng(0)
@@ -26,10 +30,19 @@ for learner, identifier in ("blend", "adaptive"), ("knn", "cavnar-trenkle"):
     model = system.train(labelled)
     for some in [texts, *([text] for text in texts)]:
         model.classify(some, explain=len(some[0]) < 99)
+with open("names.csv", "w", encoding="utf-8") as file:
+    print("label,name", *(f'{n},"{t[:50]}"' for n, t in enumerate(texts)), sep="\\n", file=file)
+many = [awacate.Document(t, [*map(str, range(n, 300, 37))]) for n, t in enumerate(texts)]
+system = awacate.CategorisationSystem(decomposer={"use": "tree", "leaves": 9, "terms": 5})
+model = system.train(awacate.read_corpus(many, vocabulary="names.csv"))
+for some in [texts, *([text] for text in texts)]:
+    model.classify(some, explain=len(some[0]) < 99)
 """
 
 
 def test_no_kernel_reaches_outside_its_arrays(tmp_path):
     env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    done = subprocess.run([sys.executable, "-c", PROGRAM], env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", PROGRAM], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr

@@ -16,6 +16,7 @@ pytestmark = [
         reason="run `make embeddings`",
     ),
     pytest.mark.xdist_group("embeddings"),
+    pytest.mark.slow,
 ]
 
 
