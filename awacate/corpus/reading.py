@@ -120,7 +120,7 @@ def read_corpus(
         listed = scheme.find(labels_in(corpus))[0] if scheme else ()
         split_joined(corpus, (), [*(label_map or ()), *listed], hierarchy_separator)
     if label_map is not None:
-        known = {label_key(label) for own in {d.labels for d in corpus} for label in own or ()}
+        known = set(map(label_key, labels_in(corpus)))
         if unused := [old for old in label_map if old not in known]:
             hooks.notice(f"The label map names {few(unused)}, which no document has.")
         relabelled(corpus, label_map, in_place=True)

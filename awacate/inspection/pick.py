@@ -8,7 +8,7 @@ from numpy.random import default_rng
 
 from awacate.corpus import Document, as_documents
 from awacate.errors import ConfigError
-from awacate.matrices import Array
+from awacate.matrices import Array, ranks_in_runs
 from awacate.system.model.model import Model
 from awacate.system.model.policy import Policy
 from awacate.system.model.prediction import Prediction
@@ -54,7 +54,7 @@ def pick(
     )
     cluster_of, closeness = clusters(topics.vectors[: len(candidates)], n, seed)
     order = np.lexsort((-closeness, cluster_of))
-    ranks = np.arange(len(order)) - cluster_of[order].searchsorted(cluster_of[order])
+    ranks = ranks_in_runs(cluster_of[order])
     # Where a cluster came out empty, the largest give a second.
     order = order[np.lexsort((-np.bincount(cluster_of)[cluster_of[order]], ranks))]
     return [pairs[row] for row in candidates[order[:n]].tolist()]
@@ -66,7 +66,7 @@ def _candidates(predictions: list[Prediction], count: int) -> Array:
     labels = np.unique([next(iter(p.scores), "") for p in predictions], return_inverse=True)[1]
     by_label = np.lexsort((margins, labels))
     within = np.empty(len(labels))
-    within[by_label] = np.arange(len(labels)) - labels[by_label].searchsorted(labels[by_label])
+    within[by_label] = ranks_in_runs(labels[by_label])
     ranks = [
         margins.argsort(kind="stable").argsort(),
         within * (labels.max() + 1),  # A rare label gets as many as a common one.

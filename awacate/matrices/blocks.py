@@ -64,6 +64,11 @@ def row_slices(rows: int, width: int, cells: int = 1 << 19) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def ranks_in_runs(keys: Array) -> Array:
+    """For sorted keys, how many equal ones come before each."""
+    return np.asarray(np.arange(len(keys)) - keys.searchsorted(keys))
+
+
 def join_columns(blocks: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
     """The blocks side by side, each times its scale."""
     if len(blocks) == 1 and scales[0] == 1:

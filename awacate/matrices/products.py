@@ -36,6 +36,12 @@ def row_sums(X: Matrix, power: int) -> Array:
     return np.asarray(csr_array((values, X.indices, X.indptr), shape=X.shape) @ np.ones(X.shape[1]))
 
 
+def to_unit_length(X: Matrix) -> Matrix:
+    """Each row, in place. An empty one stays so."""
+    X.data /= np.repeat(np.sqrt(row_sums(X, 2)).clip(1e-6), np.diff(X.indptr))
+    return X
+
+
 def _over_shared_terms(X: Matrix, postings: Matrix, operation: int) -> Array:
     if X.shape[1] != postings.shape[0]:
         raise ValueError(f"cannot multiply the shapes {X.shape} and {postings.shape}")

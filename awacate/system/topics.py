@@ -13,7 +13,7 @@ from awacate.classifiers.documents import Documents, numbers_by
 from awacate.classifiers.features import fit_features
 from awacate.components import hooks
 from awacate.corpus import Document
-from awacate.matrices import Array, Matrix, join_columns, row_sums, with_values
+from awacate.matrices import Array, Matrix, join_columns, to_unit_length, with_values
 from awacate.matrices.strongest import strongest
 from awacate.processors import CharNgrams, Words
 from awacate.runtime.memory import budget
@@ -99,9 +99,7 @@ def _weighted(
     for number, own in enumerate(languages):
         columns = X.indices[entries := of_entries == number]
         factors[entries] = idf(np.bincount(columns, minlength=X.shape[1]), len(own))[columns]
-    X = strongest(with_values(X, X.data * factors), _TERMS_OF_A_TEXT)
-    X.data /= np.repeat(np.sqrt(row_sums(X, 2)).clip(1e-6), np.diff(X.indptr))
-    return X
+    return to_unit_length(strongest(with_values(X, X.data * factors), _TERMS_OF_A_TEXT))
 
 
 def _projected(X: Matrix, seed: int) -> Array:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from awacate.matrices import Array, Matrix, arrays_of, matrix, row_sums
+from awacate.matrices import Array, Matrix, arrays_of, matrix, to_unit_length
 from awacate.matrices.strongest import strongest
 from awacate.runtime.kernel import kernel
 from awacate.runtime.threads import in_parallel
@@ -23,8 +23,7 @@ def label_vectors(X: Matrix, labels: Matrix) -> Matrix:
     offsets, columns, values = arrays_of(strongest(X, _TERMS_OF_A_DOCUMENT))
     documents = matrix(offsets, columns % np.uint32(_BUCKETS), values, _BUCKETS)
     sums = strongest(labels.T.astype(np.float32).tocsr() @ documents, _TERMS_OF_A_LABEL)
-    sums.data /= np.repeat(np.sqrt(row_sums(sums, 2)) + 1e-12, np.diff(sums.indptr))
-    return sums
+    return to_unit_length(sums)
 
 
 def clusters(vectors: Matrix, count: int, rng: Generator) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from awacate.components.state import saved_as
 from awacate.corpus.taxonomy.taxonomy import Taxonomy
-from awacate.matrices import Array, Shortlist
+from awacate.matrices import Array, Shortlist, ranks_in_runs
 from awacate.text import Batch
 from awacate.text.name_search import KINDS, Matches, NameSearch
 
@@ -149,7 +149,7 @@ def _with_places(
     new = np.flatnonzero(places < 0)
     promise = reliability[new] - np.log1p(matches.firsts[new]) / 2
     new = new[np.lexsort((-promise, matches.texts[new]))]
-    ranks = np.arange(len(new)) - matches.texts[new].searchsorted(matches.texts[new])
+    ranks = ranks_in_runs(matches.texts[new])
     places[new] = np.where(ranks < _MORE_PLACES, width + ranks, -1)
     values = np.full((len(scores), width + _MORE_PLACES), -np.inf)
     labels, kept = np.zeros(values.shape, np.int32), np.flatnonzero(places >= 0)
