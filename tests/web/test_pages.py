@@ -20,6 +20,7 @@ def classify(page, text):
 def test_from_the_keyboard_a_text_is_filed_with_its_words_marked(page, service):
     page.goto(str(service.base_url))
     text = f"⚽😀 {MARKUP} El equipo ganó el partido con dos goles, dijo el entrenador"
+    expect(page.locator("#text")).to_be_focused()  # Browsers give autofocus after the load.
     page.keyboard.insert_text(text)
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
