@@ -22,7 +22,6 @@ from .options import (
     resource_options,
     set_option,
 )
-from .spreadsheet import csv_lines
 from .terminal import percent, printable, table
 from .wording import for_command_line
 
@@ -165,6 +164,8 @@ def _grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
 
 
 def _csv(records: list[dict[str, Any]]) -> bytes:
+    from awacate.corpus.io.spreadsheet import csv_lines
+
     names = list(records[0])
     return csv_lines([names, *([record.get(name) for name in names] for record in records)])
 

@@ -6,7 +6,7 @@ import click
 
 from .evaluate import by_language, headline
 from .options import resource_options
-from .serve import announce, port_option, server
+from .serve import open_in_browser, port_option, server
 from .terminal import shortened, table
 
 SAMPLE = Path(__file__).parent.parent / "demo"
@@ -44,13 +44,4 @@ def demo(serve: bool, port: int) -> None:
 
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder, "demo.awacate"))
-            run_server(Path(folder, "demo.awacate"), "127.0.0.1", port, _open)
-
-
-def _open(address: str) -> None:
-    import threading
-    import webbrowser
-
-    announce(address)
-    # A browser in a terminal would not return until it had the page.
-    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            run_server(Path(folder, "demo.awacate"), "127.0.0.1", port, open_in_browser)

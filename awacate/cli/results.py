@@ -10,11 +10,11 @@ import msgspec
 
 from awacate.components import hooks
 from awacate.corpus import Document
+from awacate.corpus.io.spreadsheet import csv_lines
 from awacate.corpus.records.fields import usual_role
 from awacate.corpus.records.returned import MODELS_ANSWER, NAMES, UNDER_PARENT, label_cell
 from awacate.errors import few
 
-from .spreadsheet import csv_lines
 from .terminal import shortened, table
 from .typed_results import Record, Write, columnar
 

@@ -1,14 +1,14 @@
 """Finds given words and phrases in texts, whatever their case and accents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from .batch import Batch
 from .folding import Folding
 
-_FOLDING = Folding(fold_accents=True)
+FOLDING = Folding(fold_accents=True)
 
 
 class PhraseSearch:
@@ -16,7 +16,7 @@ class PhraseSearch:
 
     def __init__(self, phrases: Sequence[str]) -> None:
         batch = Batch(phrases)
-        words, tokens = batch.words(_FOLDING), batch.tokens
+        words, tokens = batch.words(FOLDING), batch.tokens
         self.phrases = [
             [
                 (words[tokens.numbers[token]], phrase.startswith("*", tokens.ends[token]))
@@ -32,12 +32,23 @@ class PhraseSearch:
 
     def find(self, batch: Batch) -> set[tuple[int, int]]:
         """The number of each text with that of each phrase that it has."""
-        words, tokens = batch.words(_FOLDING), batch.tokens
+        return {(text, phrase) for text, phrase, _ in self._matches(batch)}
+
+    def places(self, text: str) -> dict[int, list[tuple[int, int]]]:
+        """For each phrase that the text has, the characters at which it starts and ends."""
+        batch, found = Batch([text]), defaultdict(list)
+        for _, phrase, first in self._matches(batch):
+            last = first + len(self.phrases[phrase]) - 1
+            found[phrase].append((int(batch.tokens.starts[first]), int(batch.tokens.ends[last])))
+        return found
+
+    def _matches(self, batch: Batch) -> Iterator[tuple[int, int, int]]:
+        """Each one's text, phrase and first token."""
+        words, tokens = batch.words(FOLDING), batch.tokens
         candidates = list(map(self._starting_with, words))
         starts = np.flatnonzero(np.array(list(map(bool, candidates)), bool)[tokens.numbers])
         texts = tokens.offsets.searchsorted(starts, side="right") - 1
         numbers, offsets = tokens.numbers.tolist(), tokens.offsets.tolist()
-        found = set()
         for start, text in zip(starts.tolist(), texts.tolist(), strict=True):
             for candidate in candidates[numbers[start]]:
                 phrase = self.phrases[candidate]
@@ -45,8 +56,7 @@ class PhraseSearch:
                     words[numbers[at]].startswith(word) if is_prefix else words[numbers[at]] == word
                     for at, (word, is_prefix) in enumerate(phrase[1:], start + 1)
                 ):
-                    found.add((text, candidate))
-        return found
+                    yield text, candidate, start
 
     def _starting_with(self, word: str) -> list[int]:
         found = self._by_first_word.get((word, False), [])

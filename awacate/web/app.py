@@ -24,20 +24,9 @@ from .batching import Batcher, Job
 from .guards import FINGERPRINT, Guard, Limits, body_of, require_token
 from .lanes import PLAIN, Lanes, while_wanted
 from .live_model import LiveModel, Served
+from .openapi import described, refusals
 
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    status: {"model": messages.Problem, "description": description}
-    for status, description in {
-        400: "The body is not JSON",
-        401: "The token is missing or wrong",
-        403: "The caller is another site's page",
-        408: "The body came too slowly",
-        409: "This model cannot do that",
-        413: "The request is over a limit",
-        422: "A key or a value is wrong",
-        503: "Too many requests are waiting",
-    }.items()
-}
+_PAGE = "web/page.html", "web/page.css", "web/result.js", "web/page.js"
 
 
 def create_app(
@@ -68,7 +57,7 @@ def create_app(
         return asked, asked.to_documents()
 
     @app.post(
-        "/classify", **_described(messages.CLASSIFY, messages.Prediction | messages.Predictions)
+        "/classify", **described(messages.CLASSIFY, messages.Prediction | messages.Predictions)
     )
     async def classify(request: Request) -> Response:
         """File one text, or several documents."""
@@ -87,7 +76,7 @@ def create_app(
             raise HTTPException(409, str(error)) from None
         return _answer(asked, [prediction.to_dict() for prediction in found], served)
 
-    @app.post("/identify", **_described(messages.IDENTIFY, messages.Language | messages.Languages))
+    @app.post("/identify", **described(messages.IDENTIFY, messages.Language | messages.Languages))
     async def identify(request: Request) -> Response:
         """Say which language each text is in."""
         (asked, documents), served = await read(request, messages.IDENTIFY), live.current()
@@ -98,7 +87,7 @@ def create_app(
     @app.get(
         "/model",
         response_model=dict[str, Any],
-        responses={status: _REFUSALS[status] for status in (401, 403)},
+        responses=refusals(401, 403),
     )
     def model(request: Request) -> Response:
         """The model's labels, languages, config and held-out measures."""
@@ -108,14 +97,14 @@ def create_app(
             served.description, 200, {FINGERPRINT: served.fingerprint}, "application/json"
         )
 
-    @app.get("/health", responses={403: _REFUSALS[403]})
+    @app.get("/health", responses=refusals(403))
     async def health() -> dict[str, str]:
         """It answers only once the model is warm."""
         return {"status": "ok"}
 
     @app.get("/", include_in_schema=False)
     async def home() -> Response:
-        return HTMLResponse(*page.rendered())
+        return HTMLResponse(*page.rendered(*_PAGE))
 
     @app.post("/text", include_in_schema=False)
     async def text(request: Request) -> Any:
@@ -134,22 +123,3 @@ def _answer(asked: Any, records: list[dict[str, Any]], served: Served) -> Respon
     return Response(
         msgspec.json.encode(content), 200, {FINGERPRINT: served.fingerprint}, "application/json"
     )
-
-
-def _described(form: TypeAdapter[Any], answer: Any) -> dict[str, Any]:
-    """Routes read their own bodies, to hold them to the limit, so FastAPI must be told of those."""
-    schema = form.json_schema()
-    definitions = schema.pop("$defs")
-
-    def inlined(value: Any) -> Any:
-        if isinstance(value, dict) and "$ref" in value:
-            value = definitions[value["$ref"].rpartition("/")[2]]
-        if isinstance(value, dict):
-            return {key: inlined(item) for key, item in value.items()}
-        return list(map(inlined, value)) if isinstance(value, list) else value
-
-    body = {"required": True, "content": {"application/json": {"schema": inlined(schema)}}}
-    return {
-        "openapi_extra": {"requestBody": body},
-        "responses": {200: {"model": answer}, **_REFUSALS},
-    }

@@ -10,14 +10,15 @@ function refusal(message, status) {
   return Object.assign(new Error(message), { status });
 }
 
-async function call(path, signal, body) {
+// The answer is JSON, unless `read` says how else to take it.
+async function call(path, signal, body, read = (response) => response.json()) {
   const token = $("token").value.trim();
   const headers = { "X-Awacate-Page": "1" }; // Other sites' pages cannot send it.
   // A header is bytes, so the token goes as its UTF-8.
   if (token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
   const response = await fetch(path, { method: body === undefined ? "GET" : "POST", headers, body, signal }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  signal.throwIfAborted();
+  const answer = response && await (response.ok ? read(response) : response.json()).catch(() => null);
+  signal?.throwIfAborted();
   if (!response) throw refusal("The service cannot be reached.");
   const { ok, status } = response;
   if (ok && answer) return answer;

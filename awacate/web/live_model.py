@@ -87,10 +87,13 @@ def _stamp(path: Path) -> Stamp:
     return found.st_ino, found.st_size, found.st_mtime_ns
 
 
-def _warmed(path: Path) -> Served:
-    model = load(path)
+def fingerprint_of(path: Path) -> str:
     with path.open("rb") as file:
-        fingerprint = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _warmed(path: Path) -> Served:
+    model, fingerprint = load(path), fingerprint_of(path)
     py3langid_model.known_languages()
     known = [words[:200] for words in model.state.common_words.values()]
     fields = dict.fromkeys(model.fields, "a")

@@ -21,22 +21,24 @@ from awacate.corpus.records.fields import simplified
 from awacate.errors import suggest
 
 T = TypeVar("T")
+_ONE, _MANY = "one text", "many documents"
 
 
 # To JSON, 5.0 is a whole number.
 _WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
 
 
+Id = str | Annotated[int, Field(ge=-(2**53), le=2**53), _WHOLE]
 _Share = Annotated[float, Field(gt=0, lt=1)]
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
 
-class _Text(_Strict):
+class _Text(Strict):
     text: str
-    id: str | Annotated[int, Field(ge=-(2**53), le=2**53), _WHOLE] | None = None
+    id: Id | None = None
     title: str | None = None
     language: str | None = Field(
         None, max_length=64, description="Believed, if it names a language."
@@ -65,7 +67,7 @@ class One(_Text):
         return [self.document(1)]
 
 
-class Many(_Strict):
+class Many(Strict):
     documents: list[str | Item]
 
     def to_documents(self) -> list[Document]:
@@ -75,7 +77,7 @@ class Many(_Strict):
         ]
 
 
-class _Options(_Strict):
+class _Options(Strict):
     top: Annotated[int, Field(ge=0, le=100_000, description="How many scores to give."), _WHOLE] = 5
     min_precision: float | None = Field(None, gt=0, lt=1, description="Below it, ask for review.")
     label_precision: dict[str, _Share] = Field({}, description="For single labels; * is each.")
@@ -124,10 +126,10 @@ class Problem(BaseModel):
 
 def _either(one: type, many: type) -> TypeAdapter[Any]:
     def form(value: Any) -> str:
-        return "many" if isinstance(value, dict) and "documents" in value else "one"
+        return _MANY if isinstance(value, dict) and "documents" in value else _ONE
 
     either: Any = Annotated[
-        Annotated[one, Tag("one")] | Annotated[many, Tag("many")], Discriminator(form)
+        Annotated[one, Tag(_ONE)] | Annotated[many, Tag(_MANY)], Discriminator(form)
     ]
     return TypeAdapter(either)
 
@@ -148,11 +150,14 @@ def parse(form: TypeAdapter[T], body: bytes, fields: Sequence[str] = ()) -> T:
         found = error.errors(include_input=False)
     if found[0]["type"] == "json_invalid":
         raise HTTPException(400, f'{found[0]["msg"]}. Send UTF-8 such as {{"text": "..."}}.')
+    places = [".".join(str(key) for key in e["loc"] if key not in (_ONE, _MANY)) for e in found[:3]]
     problems = [
-        f"{'.'.join(map(str, e['loc'][1:]))[:80] or 'the body'}: {e['msg']}." for e in found[:3]
+        f"{at[:80] or 'the body'}: {e['msg']}." for at, e in zip(places, found, strict=False)
     ]
     if unknown := [e["loc"][-1] for e in found if e["type"] == "extra_forbidden"]:
-        keys = {key for one in form.json_schema()["$defs"].values() for key in one["properties"]}
+        schema = form.json_schema()
+        forms = schema, *schema.get("$defs", {}).values()
+        keys = {key for one in forms for key in one.get("properties", ())}
         problems.append(suggest(str(unknown[0])[:80], {*keys, *fields} - {unknown[0]}))
     raise HTTPException(422, " ".join(problems))
 

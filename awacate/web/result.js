@@ -1,5 +1,5 @@
 // Shows one prediction: its verdict, its scores and its words.
-const MOST_MARKED = 40, FEWEST_SCORES = 5, WORDS_BY_A_SCORE = 4;
+const FEWEST_SCORES = 5, WORDS_BY_A_SCORE = 4;
 const REASONS = new Map(Object.entries({
   "cannot be promised": "However sure it is of this text, the model's held-out documents do not bear out that precision. Ask for less, or train on more documents.",
   "not sure enough": "Its probability is too low for that precision. With several categories, the least sure one counts.",
@@ -67,20 +67,7 @@ function showScores(found, explanations, model) {
 }
 
 function showWords(text, explanation, found) {
-  const words = explanation.words.toSorted((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, MOST_MARKED);
-  const marks = words
-    .flatMap(({ weight, positions }) => positions.map(([start, end]) => ({ start, end, share: weight / Math.abs(words[0].weight) })))
-    .filter(({ share }) => Math.abs(share) >= 0.15)
-    .sort((a, b) => a.start - b.start);
-  const characters = Array.from(text); // Positions count code points, not UTF-16 units.
-  const most = Number($("reasons").dataset.mostCharacters), marked = document.createDocumentFragment();
-  let at = 0;
-  for (const { start, end, share } of marks) {
-    const mark = element("mark", { className: share > 0 ? "for" : "against" }, characters.slice(start, end).join(""));
-    mark.style.setProperty("--strength", Math.abs(share));
-    marked.append(characters.slice(at, start).join(""), mark);
-    at = end;
-  }
+  const characters = Array.from(text), most = Number($("reasons").dataset.mostCharacters);
   for (const button of $("labels").children) button.setAttribute("aria-pressed", button.value === explanation.label);
   $("explained").textContent = nameOf(explanation.label, found);
   $("extent").textContent = [
@@ -88,5 +75,5 @@ function showWords(text, explanation, found) {
     explanation.method === "removal" && "With this model, at most the first 300 different words are weighed, and fewer in a long text.",
   ].filter(Boolean).join(" ");
   $("marked").dir = directionOf(text);
-  $("marked").replaceChildren(marked, characters.slice(at, most).join(""));
+  $("marked").replaceChildren(markedText(characters, explanation.words, 0, most));
 }

@@ -5,31 +5,32 @@ import ipaddress
 import os
 import socket
 from collections.abc import Callable
-from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from awacate.errors import AwacateError
 
-from .app import create_app
 from .connections import TimedConnection
 
 TOKEN = "AWACATE_TOKEN"
 _SECONDS_TO_FINISH = 60
 
 
-def serve(model_file: Path, host: str, port: int, ready: Callable[[str], None]) -> None:
-    """Serve until a signal, then finish the requests in hand. `ready` is given the address."""
+def serve(
+    create_app: Callable[..., ASGIApp], host: str, port: int, ready: Callable[[str], None]
+) -> None:
+    """Serve until a signal, then finish the requests in hand. `ready` is given the address.
+
+    `create_app` is given the `token` and the `hosts` to answer to.
+    """
     token = os.environ.get(TOKEN, "").strip() or None
     if not token and not _is_loopback(host):
         raise AwacateError(
             f"other machines could reach {host!r}, so it needs a token. Set {TOKEN} to a long "
             "random text, or leave out --host."
         )
-    app = create_app(
-        model_file, token=token, hosts=None if token else {host, "localhost", "127.0.0.1", "::1"}
-    )
+    app = create_app(token=token, hosts=None if token else {host, "localhost", "127.0.0.1", "::1"})
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from awacate.cli.spreadsheet import csv_lines
+from awacate.corpus.io.spreadsheet import csv_lines
 
 
 def written(cell):

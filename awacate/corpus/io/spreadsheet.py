@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from awacate.components import hooks
+
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _LONGEST_CELL = 32_000
 _NUMBER = re.compile(r" *[-+] ?[$€£]?[.,]?\d[\d.,'’ \xa0\u202f]*([eE][-+]?\d+)?[%$€£]?")
@@ -27,8 +29,6 @@ def _cell(value: Any) -> str:
         value = json.dumps(value, ensure_ascii=False, default=str)
     text = "" if value is None else str(value)
     if len(text) > _LONGEST_CELL:
-        from awacate.components import hooks
-
         hooks.notice(f"Cells are cut at {_LONGEST_CELL:,} characters, as Excel breaks longer ones.")
         text = text[:_LONGEST_CELL] + "…"
     # An apostrophe keeps a text from being run as a formula.
