@@ -1,9 +1,11 @@
 """`awacate demo`."""
 
+import tempfile
 from pathlib import Path
 
 import click
 
+from .desk import desk_server
 from .evaluate import by_language, headline
 from .options import resource_options
 from .serve import open_in_browser, port_option, server
@@ -14,12 +16,16 @@ SAMPLE = Path(__file__).parent.parent / "demo"
 
 @click.command()
 @click.option("--serve", is_flag=True, help="Then open a page on which to try the model.")
+@click.option("--desk", is_flag=True, help="Instead, open a desk on the sample, mostly unlabelled.")
 @port_option
 @resource_options
-def demo(serve: bool, port: int) -> None:
+def demo(serve: bool, desk: bool, port: int) -> None:
     """Train on a small Spanish and Basque sample, and file a few new texts."""
     import awacate
 
+    if desk:
+        _open_a_desk(port)
+        return
     run_server = server() if serve else None
     news = awacate.read_corpus(SAMPLE / "news.jsonl")
     click.echo(f"The sample: {len(news)} news items, model-written and model-labelled.")
@@ -40,8 +46,28 @@ def demo(serve: bool, port: int) -> None:
         "    awacate classify news.awacate new-articles.csv"
     )
     if run_server:
-        import tempfile
-
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder, "demo.awacate"))
             run_server(Path(folder, "demo.awacate"), "127.0.0.1", port, open_in_browser)
+
+
+def _open_a_desk(port: int) -> None:
+    run = desk_server()
+    import awacate
+    from awacate.desk.documents import add_corpus
+    from awacate.desk.file import DeskFile
+
+    news = awacate.read_corpus(SAMPLE / "news.jsonl")
+    for number, document in enumerate(news):
+        document.labels = None if number % 3 else document.labels
+    click.echo(
+        f"The sample: {len(news)} news items, model-written. A third have labels, which a model "
+        "gave. Nothing of this desk is kept. For your own:\n\n"
+        "    awacate desk newsroom.desk --add articles.csv\n"
+    )
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        (file := DeskFile(Path(folder, "demo.desk"))).opened(),
+    ):
+        add_corpus(file, news)
+        run(file, Path(folder, "demo.awacate"), "127.0.0.1", port, open_in_browser)

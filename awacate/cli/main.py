@@ -17,6 +17,7 @@ from .classify import classify, identify
 from .compare import compare
 from .components import config, plugins
 from .demo import demo
+from .desk import desk
 from .evaluate import evaluate
 from .inspect import inspect
 from .monitor import monitor
@@ -67,6 +68,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
         compare,
         pick,
         monitor,
+        desk,
         inspect,
         identify,
         serve,

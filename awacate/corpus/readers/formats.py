@@ -13,6 +13,7 @@ from awacate.errors import ConfigError, CorpusError, PluginError
 from .base import Reader
 
 _BY_CONTENT = (
+    "desk",
     "database",
     "parquet",
     "arrow",

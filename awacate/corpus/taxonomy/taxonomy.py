@@ -13,6 +13,9 @@ from awacate.corpus.records.values import label_key
 from awacate.errors import ConfigError, CorpusError
 from awacate.matrices import Array, Matrix
 
+from .concept import Concept
+from .scheme import Scheme
+
 MOST_LEVELS = 100
 _MOST_ANCESTORS = 100
 """On average."""
@@ -71,6 +74,20 @@ class Taxonomy:
                     "Check that the vocabulary's parents are not merely related labels."
                 )
         return csr_array(found)
+
+    def to_scheme(self) -> Scheme:
+        """A vocabulary from which this could have been made."""
+        concepts = [Concept(label) for label in self.labels]
+        for language, names in self.names.items():
+            for concept, name in zip(concepts, names, strict=True):
+                concept.add_name(name, language)
+        for name, number in zip(self.synonyms, self.synonym_labels.tolist(), strict=True):
+            concepts[number].synonyms.append(name)
+        for child, parent in zip(*self.parents.nonzero(), strict=True):
+            concepts[child].parents.append(self.labels[parent])
+        for number in self.retired.tolist():
+            concepts[number].retired = True
+        return Scheme(concepts, self.separator)
 
     def lineage(self, label: str) -> dict[str, int]:
         """A label and its ancestors, each with its level. It may be new to the model."""

@@ -1,0 +1,1 @@
+"""A workspace in which people label documents, and which keeps a model true to them."""
