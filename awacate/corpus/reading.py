@@ -25,13 +25,13 @@ from .io.batches import batches, live_batches
 from .io.source import STANDARD_INPUT, Location, Source
 from .joined_labels import split_joined
 from .label_map import read_label_map, relabelled
+from .merging import merged
 from .objects import as_documents
 from .options import ReadOptions
 from .readers.base import Record
 from .readers.formats import reader_for
 from .records.labels import LabelNames
 from .records.maker import DocumentMaker, as_dicts
-from .records.paths import Getter, getter
 from .records.returned import to_labeller
 from .records.values import label_key
 from .stored import StoredDocument
@@ -106,8 +106,8 @@ def read_corpus(
                         some = slice(start, start + _STORED_AT_ONCE)
                         corpus[some] = StoredDocument.of(corpus[some], spill)
                 corpus += StoredDocument.of(documents, spill) if spill else documents
-            if source.document_key and labelled:
-                corpus[before:] = _merged(corpus[before:], getter(source.document_key))
+            if source.export and source.export.document and labelled:
+                corpus[before:] = merged(corpus[before:], source.export)
             parts.append(Part(source.name, source.format, len(corpus) - before, source.roles))
             # One side of a split may well be missing from some of a corpus's files.
             if len(corpus) == before and (len(sources) == 1 or source.format != "reuters"):
@@ -187,7 +187,9 @@ def documents_of(
         documents = maker.make(as_dicts(found, locate), locate, numbers)
         done += len(placed)
         if export := maker.roles.export:
-            source.format, source.document_key = export.name, export.document
+            source.format = export.name
+            if export.document:
+                source.outermost.export = export
         if not source.outermost.roles:
             place = {"table" if source.format == "database" else "record": [str(source.record)]}
             source.outermost.roles = maker.roles.in_use() | (place if source.record else {})
@@ -289,17 +291,6 @@ def _sizes() -> Callable[[_Placed], int]:
         return nested + sum(map(length_hint, record.values()))
 
     return size
-
-
-def _merged(documents: list[Document], key_of: Getter) -> list[Document]:
-    """Those with one key become one, with all their labels."""
-    firsts: dict[object, Document] = {}
-    for document in documents:
-        key = None if document.labelled_by else key_of(document.fields)
-        first = firsts.setdefault(id(document) if key is None else str(key), document)
-        if first is not document and document.labels is not None:
-            first.labels = tuple(dict.fromkeys((first.labels or ()) + document.labels))
-    return list(firsts.values())
 
 
 @contextmanager

@@ -19,6 +19,7 @@ import attrs
 
 from awacate.components import hooks
 from awacate.corpus.options import ReadOptions
+from awacate.corpus.records.exports import Export
 from awacate.corpus.records.labels import LabelNames
 from awacate.encoding import SAMPLE_BYTES, encoding_of, is_ascii
 from awacate.errors import CorpusError
@@ -61,8 +62,8 @@ class Source:
     """What has been understood so far: its reader, its fields, and its table or XML element."""
     label_names: LabelNames = attrs.field(factory=LabelNames, kw_only=True)
     """Shared by the sources that are read together."""
-    document_key: str | None = attrs.field(default=None, init=False)
-    """The path of what ties together the records of one document, if it has several."""
+    export: Export | None = attrs.field(default=None, init=False)
+    """The tool that wrote it, which may give one document several records."""
     line: int | None = attrs.field(default=None, init=False)
     """Where the current record starts. `lines()` keeps it, and a reader may set it."""
     _encoding: str | None = attrs.field(default=None, init=False)

@@ -25,10 +25,14 @@ class Export:
     """Only records that have this are labelled."""
     no_label: str | None = None
     """Records that have this belong under no label."""
+    answered: str | None = None
+    """With no label, a record belongs under none if this is filled in, and else is unlabelled."""
     question: str | None = None
     """What the labels answer. Answers to different questions must not be mixed."""
     document: str | None = None
     """Records that share this are one document, with all their labels."""
+    latest: str | None = None
+    """A number. Of one document's records, only that with the highest counts."""
 
 
 _LAST_ANSWER = "[was_cancelled!=true][-1].result.value[choices|taxonomy]"
@@ -39,7 +43,8 @@ EXPORTS = (
     Export(
         "label-studio",
         has=("data", "[annotations|completions]"),
-        bookkeeping=("data",),
+        bookkeeping=("data", "created_at"),
+        answered="annotations[was_cancelled!=true]",
         question="annotations.result[type=choices|taxonomy].from_name",
         fields={"label": (f"annotations{_LAST_ANSWER}", f"completions{_LAST_ANSWER}")},
     ),
@@ -47,6 +52,9 @@ EXPORTS = (
         "label-studio",
         has=("annotation_id", "[annotator]", "[lead_time]"),
         bookkeeping=tuple(_LABEL_STUDIO.split()),
+        answered="annotation_id",
+        document="[annotation_id].id",
+        latest="annotation_id",
     ),
     Export(
         "prodigy",

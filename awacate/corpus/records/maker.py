@@ -228,6 +228,10 @@ class DocumentMaker:
             if path:
                 pairs = zip(column, self._values(path), strict=True)
                 column = [answer if (mark is not None) == has else own for own, mark in pairs]
+        if export.answered:
+            blanks = (None if _is_blank(mark) else () for mark in self._values(export.answered))
+            pairs = zip(column, blanks, strict=True)
+            column = [blank if _is_blank(own) else own for own, blank in pairs]
         return column
 
     def _ids(self, numbers: Sequence[int] | None) -> Column:

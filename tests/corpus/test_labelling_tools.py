@@ -1,0 +1,60 @@
+"""Layouts that labelling tools write when several people label, skip and comment."""
+
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from awacate import read_corpus
+
+
+def triples(documents):
+    return [(str(d.id), d.text, d.labels) for d in documents]
+
+
+def zipped(folder):
+    return shutil.make_archive(folder, "zip", folder)
+
+
+ANNOTATIONS = [
+    (1, "not reached", None, None),
+    (2, "a fine", 10, "law"),
+    (2, "a fine", 9, "tax"),
+    (3, "none fits", 12, None),
+    (3, "none fits", 11, "tax"),
+]
+TASKS = [("1", "not reached", None), ("2", "a fine", ("law",)), ("3", "none fits", ())]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["newest first", "sorted again"])
+@pytest.mark.parametrize("name", ["a.json", "a.csv"])
+def test_label_studios_short_forms_have_a_row_for_each_annotation(write, name, step):
+    rows = [
+        {"text": text, "id": task, "annotator": number, "annotation_id": number, "lead_time": 2}
+        | ({"desk": label} if label else {})
+        for task, text, number, label in ANNOTATIONS[::step]
+    ]
+    content = json.dumps(rows) if name == "a.json" else pd.DataFrame(rows).to_csv(index=False)
+    path = write(f"export/{name}", content)
+    assert triples(read_corpus(path)) == triples(read_corpus(zipped(path.parent))) == TASKS[::step]
+
+
+def test_label_studios_tasks(write):
+    tasks = {}
+    for task, text, number, label in ANNOTATIONS[::-1]:
+        data = {"text": text, "date": "2020-05-01", "source": "wire"}
+        new = {"id": task, "annotations": [], "data": data, "created_at": "2024-03-02T10:00:00Z"}
+        result = [{"type": "choices", "value": {"choices": [label]}}] if label else []
+        annotation = {"result": result, "was_cancelled": not number}
+        tasks.setdefault(task, new)["annotations"].append(annotation)
+    path = write("a.json", json.dumps([tasks[task] for task in sorted(tasks)]))
+    assert triples(corpus := read_corpus(path)) == TASKS
+    assert {d.date.year for d in corpus} == {2020}
+    assert {d.labels for d in read_corpus(path, label_field="data.source")} == {("wire",)}
+
+
+def test_prodigys_tasks_are_merged_in_an_archive_too(write):
+    tasks = [{"text": "x", "label": own, "answer": "accept", "_input_hash": 1} for own in "ab"]
+    path = write("export/a.jsonl", "\n".join(map(json.dumps, tasks)))
+    assert triples(read_corpus(zipped(path.parent))) == [("1", "x", ("a", "b"))]
