@@ -30,6 +30,7 @@ from .objects import as_documents
 from .options import ReadOptions
 from .readers.base import Record
 from .readers.formats import reader_for
+from .records.exports import paragraphs_of
 from .records.labels import LabelNames
 from .records.maker import DocumentMaker, as_dicts
 from .records.returned import to_labeller
@@ -267,7 +268,10 @@ def _records(source: Source) -> Iterator[_Placed]:
     due = monotonic() + _SECONDS_OF_GARBAGE
     try:
         for record in reader.records(source):
-            yield record, source.line
+            if type(record) is dict and "paragraphs" in record:
+                yield from ((own, source.line) for own in paragraphs_of(record))
+            else:
+                yield record, source.line
             if monotonic() > due:
                 gc.collect(0)
                 due = monotonic() + _SECONDS_OF_GARBAGE

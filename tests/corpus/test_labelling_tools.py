@@ -58,3 +58,15 @@ def test_prodigys_tasks_are_merged_in_an_archive_too(write):
     tasks = [{"text": "x", "label": own, "answer": "accept", "_input_hash": 1} for own in "ab"]
     path = write("export/a.jsonl", "\n".join(map(json.dumps, tasks)))
     assert triples(read_corpus(zipped(path.parent))) == [("1", "x", ("a", "b"))]
+
+
+@pytest.mark.parametrize(("no", "yes"), [(0.0, 1.0), (0, 1), (False, True), (0.2, 0.5)])
+def test_each_of_spacys_paragraphs_is_a_document(write, no, yes):
+    cats = {"a goal": {"sport": yes, "law": no}, "rain": {"sport": no, "law": no}, "new": {}}
+    paragraphs = [
+        {"raw": text, "sentences": [], "cats": [{"label": k, "value": v} for k, v in own.items()]}
+        for text, own in cats.items()
+    ]
+    path = write("a.json", json.dumps([{"id": 0, "paragraphs": paragraphs}]))
+    expected = [("0#1", "a goal", ("sport",)), ("0#2", "rain", ()), ("0#3", "new", None)]
+    assert triples(read_corpus(path)) == expected

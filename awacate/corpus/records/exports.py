@@ -68,7 +68,8 @@ EXPORTS = (
     Export(
         "spacy",
         has=("paragraphs.raw",),
-        fields={"text": ("paragraphs.raw",), "label": ("paragraphs.cats[value=1|1.0|true].label",)},
+        fields={"text": ("paragraphs.raw",), "label": ("paragraphs.cats[value!=0]",)},
+        answered="paragraphs.cats",
     ),
     Export(
         "ninjs",
@@ -93,6 +94,21 @@ EXPORTS = (
     Export("doccano", has=("text", "annotations.label"), fields={"label": ("annotations.label",)}),
     Export("doccano", has=("id", "data", "label"), bookkeeping=("Comments",)),
 )
+
+
+def paragraphs_of(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """spaCy's older form calls each document a paragraph, and may put them all in one record."""
+    found = record["paragraphs"]
+    if not isinstance(found, list) or len(found) < 2 or not all(map(_is_spacys, found)):
+        return [record]
+    return [
+        record | {"id": f"{record['id']}#{place}" if "id" in record else None, "paragraphs": [own]}
+        for place, own in enumerate(found, 1)
+    ]
+
+
+def _is_spacys(paragraph: Any) -> bool:
+    return isinstance(paragraph, dict) and "raw" in paragraph and "cats" in paragraph
 
 
 def export_of(records: Sequence[Any]) -> Export | None:
