@@ -70,3 +70,24 @@ def test_each_of_spacys_paragraphs_is_a_document(write, no, yes):
     path = write("a.json", json.dumps([{"id": 0, "paragraphs": paragraphs}]))
     expected = [("0#1", "a goal", ("sport",)), ("0#2", "rain", ()), ("0#3", "new", None)]
     assert triples(read_corpus(path)) == expected
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "json", "csv"])
+def test_doccano_has_a_file_for_each_member(write, notices, suffix):
+    texts = ["a goal", "a fine", "a tax", "not reached"]
+    team = {
+        "admin": ["", "", "", ""],
+        "ana": ["sport", "", "law", ""],
+        "ben": ["", "law", "tax", ""],
+    }
+    for name, labels in team.items():
+        frame = pd.DataFrame({"id": range(4), "text": texts, "label": labels, "Comments": ""})
+        if suffix == "csv":
+            content = frame.to_csv(index=False)
+        else:
+            frame[["label", "Comments"]] = frame[["label", "Comments"]].map(str.split)
+            content = frame.to_json(orient="records", lines=suffix == "jsonl")
+        folder = write(f"export/{name}.{suffix}", content).parent
+    expected = list(zip("0123", texts, [("sport",), ("law",), ("tax",), ()], strict=True))
+    assert triples(read_corpus(zipped(folder))) == triples(read_corpus(folder)) == expected
+    assert "its files disagree about 1 document." in notices[0]

@@ -20,6 +20,8 @@ from awacate.corpus.records.values import to_name
 from awacate.encoding import Encoding, decode, encoding_of
 from awacate.errors import CorpusError, NoLabelsError, NoTextError, counted, few
 
+from . import doccano
+
 _CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
 _TABLES = re.compile(
     r"\.(csv|tsv|jsonl|ndjson|xlsx|parquet|arrow|feather|arff)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
@@ -57,7 +59,11 @@ def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document
     """
     tables, not_text, not_utf8, others, labels = [], [], [], 0, set[str]()
     refusals, is_utf8 = list[str](), False
+    team = list[Source]()
     for member, subjects in _with_subjects(members, source):
+        if _is_doccanos(member):
+            team.append(source_of(member, source))
+            continue
         if _TABLES.search(member.name):
             tables.append(member.name)
             continue
@@ -85,6 +91,10 @@ def documents_in(members: Iterable[Member], source: Source) -> Iterator[Document
             others += 1
             labels.update(document.labels or ())
             yield document
+    for document in doccano.of_all_members(team, source.name):
+        others += 1
+        labels.update(document.labels or ())
+        yield document
     advice = f"{few(tables, 3)} would be one document each. To read their rows, name the files."
     if len(tables) > others + len(not_text):
         raise source.error(f"in a folder, {advice}")
@@ -124,6 +134,13 @@ def source_of(member: Member, outer: Source) -> Source:
         inside=outer,
         label_names=outer.label_names,
     )
+
+
+def _is_doccanos(member: Member) -> bool:
+    if not doccano.NAME.fullmatch(member.name):
+        return False
+    with member.open() as file:
+        return bool(doccano.START.match(file.read(1 << 20)))
 
 
 def _with_subjects(
