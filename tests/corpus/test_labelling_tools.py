@@ -6,7 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from awacate import read_corpus
+from awacate import CorpusError, read_corpus
 
 
 def triples(documents):
@@ -91,3 +91,22 @@ def test_doccano_has_a_file_for_each_member(write, notices, suffix):
     expected = list(zip("0123", texts, [("sport",), ("law",), ("tax",), ()], strict=True))
     assert triples(read_corpus(zipped(folder))) == triples(read_corpus(folder)) == expected
     assert "its files disagree about 1 document." in notices[0]
+
+
+@pytest.mark.parametrize("first", range(3))
+def test_doccanos_fasttext_lines_are_quoted_as_csv(write, first):
+    written = [
+        (" not reached \n", "not reached", ()),
+        ('" nor, so far,\nthis "\n', "nor, so far,\nthis", ()),
+        (
+            '"__label__law __label__tax a ""fine""\n\nis due "\n',
+            'a "fine"\n\nis due',
+            ("law", "tax"),
+        ),
+        ("__label__sport a goal __comment__not sure\n", "a goal", ("sport",)),
+    ][first:]
+    content = "".join(line for line, *_ in written)
+    found = read_corpus(write("a.txt", content))
+    assert [(d.text, d.labels) for d in found] == [own[1:] for own in written]
+    with pytest.raises(CorpusError, match="line 1: the quote that starts"):
+        read_corpus(write("a.txt", '"__label__law cut short\n' + content))
