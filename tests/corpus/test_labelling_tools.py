@@ -60,7 +60,9 @@ def test_prodigys_tasks_are_merged_in_an_archive_too(write):
     assert triples(read_corpus(zipped(path.parent))) == [("1", "x", ("a", "b"))]
 
 
-@pytest.mark.parametrize(("no", "yes"), [(0.0, 1.0), (0, 1), (False, True), (0.2, 0.5)])
+@pytest.mark.parametrize(
+    ("no", "yes"), [(0.0, 1.0), (0, 1), (False, True), (0.2, 0.5), ("0.0", "1.0")]
+)
 def test_each_of_spacys_paragraphs_is_a_document(write, no, yes):
     cats = {"a goal": {"sport": yes, "law": no}, "rain": {"sport": no, "law": no}, "new": {}}
     paragraphs = [
@@ -110,3 +112,13 @@ def test_doccanos_fasttext_lines_are_quoted_as_csv(write, first):
     assert [(d.text, d.labels) for d in found] == [own[1:] for own in written]
     with pytest.raises(CorpusError, match="line 1: the quote that starts"):
         read_corpus(write("a.txt", '"__label__law cut short\n' + content))
+
+
+def test_label_studios_table_as_people_save_it_again(write):
+    header = "Annotation Id,ANNOTATOR,ID,Lead Time,News,Choice\n"
+    rows = "".join(
+        f"{n or ''},1,{task},2,{text},{own or ''}\n" for task, text, n, own in ANNOTATIONS
+    )
+    assert triples(read_corpus(write("a.csv", header + rows))) == TASKS
+    with pytest.raises(CorpusError, match="cannot tell which field holds the label"):
+        read_corpus(write("a.csv", "annotation_id,annotator,lead_time,news\n7,3,2,a fine\n"))

@@ -1,10 +1,12 @@
 """Other tools' records, as data: how each is recognised, and the paths of its fields."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 
+from .fields import simplified
 from .paths import getter
 
 
@@ -33,10 +35,29 @@ class Export:
     """Records that share this are one document, with all their labels."""
     latest: str | None = None
     """A number. Of one document's records, only that with the highest counts."""
+    is_table: bool = False
+    """People may retype its header, so its names are known however they are spelt."""
+
+    def as_spelt(self, names: Iterable[Any]) -> "Export":
+        spellings = {simplified(name): name for name in names if isinstance(name, str)}
+
+        def spelt(path: str) -> str:
+            return re.sub(r"\w+", lambda word: spellings.get(simplified(word[0]), word[0]), path)
+
+        return attrs.evolve(
+            self,
+            has=tuple(map(spelt, self.has)),
+            bookkeeping=tuple(map(spelt, self.bookkeeping)),
+            answered=self.answered and spelt(self.answered),
+            document=self.document and spelt(self.document),
+            latest=self.latest and spelt(self.latest),
+        )
 
 
 _LAST_ANSWER = "[was_cancelled!=true][-1].result.value[choices|taxonomy]"
 _LABEL_STUDIO = "annotator annotation_id created_at updated_at lead_time agreement"
+ANSWERS = "choice", "taxonomy"
+"""Label Studio's names for kinds of question, which people give to the questions too."""
 _NINJS_HTML = "bodies[0].value", "body_html", "body_xhtml"
 
 EXPORTS = (
@@ -55,6 +76,7 @@ EXPORTS = (
         answered="annotation_id",
         document="[annotation_id].id",
         latest="annotation_id",
+        is_table=True,
     ),
     Export(
         "prodigy",
@@ -68,7 +90,7 @@ EXPORTS = (
     Export(
         "spacy",
         has=("paragraphs.raw",),
-        fields={"text": ("paragraphs.raw",), "label": ("paragraphs.cats[value!=0]",)},
+        fields={"text": ("paragraphs.raw",), "label": ("paragraphs.cats[value!=0|0.0|false]",)},
         answered="paragraphs.cats",
     ),
     Export(
@@ -112,7 +134,9 @@ def _is_spacys(paragraph: Any) -> bool:
 
 
 def export_of(records: Sequence[Any]) -> Export | None:
-    for export in EXPORTS:
+    header = records[0] if records and isinstance(records[0], dict) else ()
+    for written in EXPORTS:
+        export = written.as_spelt(header) if written.is_table else written
         tests = list(map(getter, export.has))
         has = any(all(test(record) is not None for test in tests) for record in records)
         if has and not (export.lacks and any(map(getter(export.lacks), records))):

@@ -9,7 +9,7 @@ from typing import Any
 from awacate.corpus.options import ReadOptions
 
 from . import fields
-from .exports import Export, export_of
+from .exports import ANSWERS, Export, export_of
 from .fields import FieldError
 from .labels import to_flag
 from .paths import getter, paths_in
@@ -145,6 +145,7 @@ class Roles:
         if not (self.export and self.export.bookkeeping) or role not in ("text", "label"):
             return []
         named = {*chain.from_iterable(self._options.named_fields.values())}
+        named.update(self.fields_if_any("text") if role == "label" else ())
         inside = [path for path in self._paths if path.startswith("data.")]
         left = [
             name
@@ -152,6 +153,9 @@ class Roles:
             if not fields.usual_role(name.removeprefix("data."))
             and name not in {*self.export.bookkeeping, *named}
         ]
+        answers = [name for name in left if fields.simplified(name) in ANSWERS]
+        if answers:
+            left = answers if role == "label" else [name for name in left if name not in answers]
         return left if len(left) == 1 and not (left == ["data"] and self._usual("title")) else []
 
     def _find_flags(self, records: Records) -> None:
