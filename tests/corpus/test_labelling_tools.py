@@ -89,6 +89,7 @@ def test_doccano_has_a_file_for_each_member(write, notices, suffix):
         else:
             frame[["label", "Comments"]] = frame[["label", "Comments"]].map(str.split)
             content = frame.to_json(orient="records", lines=suffix == "jsonl")
+            content = json.dumps(json.loads(content), indent=1) if suffix == "json" else content
         folder = write(f"export/{name}.{suffix}", content).parent
     expected = list(zip("0123", texts, [("sport",), ("law",), ("tax",), ()], strict=True))
     assert triples(read_corpus(zipped(folder))) == triples(read_corpus(folder)) == expected

@@ -11,9 +11,11 @@ from awacate.errors import counted
 
 NAME = re.compile(r"[^/]+\.(jsonl?|csv)")
 START = re.compile(
-    rb"""(\xef\xbb\xbf)?(id[,;]text[,;](.*[,;])?label[,;]Comments\s"""
-    rb"""|\[?\{"id":\d+,"text":".*,"Comments":\[)"""
+    rb"""(\xef\xbb\xbf)?("?id\W+text\W[^\n]*\blabel\W+Comments"?[\r\n]"""
+    rb"""|[\s[]*\{\s*"id": ?\d+,\s*"text": ?".*"Comments": ?\[)""",
+    re.DOTALL,
 )
+"""Its own fields come first and last. A project's other fields are between them."""
 
 
 def of_all_members(files: Iterable[Source], name: str) -> Iterable[Document]:
