@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import attrs
 import psutil
@@ -130,13 +129,16 @@ def _pick(file: DeskFile, model: Model) -> None:
 
 
 def _monitor(file: DeskFile, model: Model) -> None:
+    """The traffic is what was posted lately, or else a sample of the file that was added last."""
     with file.reading() as db:
-        newest = documents_in(
-            db, f"WHERE given_by != 'person' ORDER BY number DESC LIMIT {_MONITORED}"
-        )
-    found: Any = None
-    if model.is_calibrated and len(newest) >= _FEWEST_MONITORED:
-        found = monitor(model, newest).to_dict()
+        source = "(SELECT source FROM contents WHERE document = number)"
+        last = "(SELECT source FROM contents WHERE source NOT NULL ORDER BY document DESC)"
+        for which in f"{source} IS NULL ORDER BY number DESC", f"{source} = {last} ORDER BY draw":
+            traffic = documents_in(db, f"WHERE given_by != 'person' AND {which} LIMIT {_MONITORED}")
+            if len(traffic) >= _FEWEST_MONITORED:
+                break
+    is_possible = model.is_calibrated and len(traffic) >= _FEWEST_MONITORED
+    found = monitor(model, traffic).to_dict() if is_possible else None
     with file.writing() as db:
         findings.put(db, "monitoring", found)
 

@@ -87,18 +87,24 @@ class Categories:
             found = [entry for entry in found if word in entry[1]]
         if not words:
             return [category for category, _ in found[:most]]
-        best = nsmallest(
-            most,
-            found,
-            lambda e: (f"\n{start}\n" not in e[1], f"\n{start}" not in e[1], len(e[0].name)),
-        )
-        return [category for category, _ in best]
+        exact, opening = f"\n{start}\n", f"\n{start}"
+
+        def rank(entry: tuple[Category, str]) -> tuple[bool, bool, bool, int]:
+            category, text = entry
+            return (
+                exact not in text,
+                not text.startswith(opening),
+                opening not in text,
+                len(category.name),
+            )
+
+        return [category for category, _ in nsmallest(most, found, rank)]
 
     @cached_property
     def _searched(self) -> list[tuple[Category, str]]:
         def spellings(own: Category) -> list[str]:
             others = [*own.concept.names.values(), *own.concept.synonyms] if own.concept else []
-            return ["", *others, own.label, *own.keywords, ""]
+            return ["", own.name, *others, own.label, *own.keywords, ""]
 
         return [(own, _folded("\n".join(spellings(own)))) for own in self.by_label.values()]
 

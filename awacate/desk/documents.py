@@ -117,7 +117,7 @@ def store(db: Connection, entry: Prepared, source: str | None) -> tuple[int, boo
     if number:
         (words,) = indexed_words([numbered(db, [number])[number].content])
         db.execute(
-            "INSERT INTO words (words, rowid, words) VALUES ('delete', ?, ?)", (number, words)
+            "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)", (number, words)
         )
         db.execute(
             "UPDATE documents SET digest = ?, language = ? WHERE number = ?",
@@ -136,7 +136,7 @@ def store(db: Connection, entry: Prepared, source: str | None) -> tuple[int, boo
         "REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (number, now(), source, document.title, *about, as_json(document.fields), document.text),
     )
-    db.execute("INSERT INTO words (rowid, words) VALUES (?, ?)", (number, entry.words))
+    db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, entry.words))
     return number, True
 
 

@@ -18,7 +18,7 @@ from .workspace import Workspace
 
 Number = Annotated[int, Field(ge=0, le=2**53)]
 Language = Annotated[str, Field(max_length=64)]
-_ROWS, _SNIPPET, _BEFORE_A_HIT, _READ_FOR_HITS = 30, 260, 60, 10_000
+_ROWS, _SNIPPET, _BEFORE_A_HIT, _READ_FOR_HITS = 30, 260, 40, 10_000
 _FIELDS_SHOWN, _LONGEST_FIELD = 6, 80
 
 
@@ -186,8 +186,10 @@ def _snippet(text: str, hits: PhraseSearch) -> dict[str, Any]:
     """From just before the first word that was searched for."""
     found = hits.places(text[:_READ_FOR_HITS]).values() if hits.phrases else ()
     places = sorted(place for own in found for place in own)
-    start = places[0][0] - _BEFORE_A_HIT if places and places[0][1] > _SNIPPET // 2 else 0
+    start = places[0][0] - _BEFORE_A_HIT if places and places[0][1] > 2 * _BEFORE_A_HIT else 0
     start = max(0, start)
+    if start:  # At a word, in scripts that have spaces.
+        start = text.find(" ", start, places[0][0]) + 1 or start
     return {
         "snippet": "…" * (start > 0) + text[start : start + _SNIPPET],
         "positions": [[at - start + (start > 0) for at in place] for place in places[:20]],

@@ -12,22 +12,28 @@ from pydantic import Field
 from awacate.components import hooks
 from awacate.corpus.taxonomy.reading import read_scheme
 from awacate.errors import AwacateError
+from awacate.evaluation.reports.wording import language as language_name
 from awacate.web.messages import Strict
 
 from . import categories
 from .api import Name
-from .file import DeskError, findings, one, revise, settings
+from .file import DeskError, column, findings, one, revise, settings
 from .filing import USUAL_PRECISION
 from .suggestions import seek_examples
 from .workspace import Workspace
 
 _LISTED = 50
+_LANGUAGES = "SELECT language FROM documents GROUP BY 1 ORDER BY count(*) DESC"
 _ENDINGS = re.compile(r"(?:\.\w{1,10}){1,2}$", re.ASCII)
 Text = Annotated[str, Field(max_length=1000)]
 
 
 class Nothing(Strict):
     pass
+
+
+class Page(Strict):
+    page: Text = ""
 
 
 class Typed(Strict):
@@ -64,7 +70,8 @@ class Chosen(Strict):
     fingerprint: Text
 
 
-def state(workspace: Workspace, asked: Nothing) -> dict[str, Any]:
+def state(workspace: Workspace, asked: Page) -> dict[str, Any]:
+    workspace.dealer.keep(asked.page)
     with workspace.file.reading() as db:
         given = dict(db.execute("SELECT given_by, count(*) FROM documents GROUP BY 1"))
         queued = dict(db.execute("SELECT reason, count(*) FROM queue GROUP BY 1"))
@@ -81,13 +88,7 @@ def state(workspace: Workspace, asked: Nothing) -> dict[str, Any]:
             "waiting": queued.get("unsure", 0),
             "suspects": queued.get("suspect", 0),
             "categories": len(workspace.categories(db).by_label),
-            "languages": list(
-                dict(
-                    db.execute(
-                        "SELECT language, count(*) FROM documents GROUP BY 1 ORDER BY 2 DESC"
-                    )
-                )
-            ),
+            "languages": {code: language_name(code) for code in column(db, _LANGUAGES)},
             "multi_label": settings.get(db, "multi_label", False),
             "precision": settings.get(db, "precision", USUAL_PRECISION),
             "model": number and {"number": number, "f1": f1},

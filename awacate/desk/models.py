@@ -20,7 +20,7 @@ from .file import DeskError, DeskFile, as_json, column, now, one, revise, settin
 
 KEPT = 10
 """Of the desk's own models that have been live."""
-_WEAKEST = 8
+_WEAKEST, _FEWEST_OF_A_LANGUAGE = 7, 5
 
 
 @attrs.frozen
@@ -136,6 +136,8 @@ def summary(model: Model) -> dict[str, Any]:
     if not (expected := estimate(model)):
         return found
     measured = [(c.f1, -c.tp - c.fn, a) for a, c in expected.categories.items() if c.tp + c.fn]
+    languages = [(e.micro_f1, -e.documents, code) for code, e in expected.by_language().items()]
+    enough = min(_FEWEST_OF_A_LANGUAGE, expected.documents / len(languages))
     return found | {
         "expected": expected.summary() | {"margin": margin(model, expected)},
         "weakest": [
@@ -143,8 +145,8 @@ def summary(model: Model) -> dict[str, Any]:
             for f1, size, label in sorted(measured)[:_WEAKEST]
         ],
         "languages": [
-            {"language": code, "f1": own.micro_f1, "documents": own.documents}
-            for code, own in list(expected.by_language().items())[:_WEAKEST]
+            {"language": code, "f1": f1, "documents": -size}
+            for f1, size, code in sorted(own for own in languages if -own[1] >= enough)[:_WEAKEST]
         ],
     }
 

@@ -15,12 +15,12 @@ _FAIR_TO_START = 100
 _RANDOM_AT_FIRST, _RANDOM_LATER = 1 / 2, 1 / 4
 """The share of the queue that is drawn at random, before and after there are that many."""
 _UNSURE_FIRST = 2 / 3
-_SECONDS_HELD = 600
+_SECONDS_HELD = 60
+"""After its page was last heard from."""
 
 _IS_FREE = """
     d.number NOT IN (SELECT value FROM json_each(:held))
     AND NOT EXISTS (SELECT 1 FROM skips WHERE document = d.number AND who = :who)
-    AND (:language IS NULL OR d.language = :language)
 """
 
 
@@ -54,20 +54,22 @@ def skip(db: Connection, document: int, who: str) -> None:
 def settle(db: Connection, decided: Sequence[int]) -> None:
     """Take decided documents off the queue, and extend the fair sample.
 
-    That is all the documents, in their random order, up to the first that no person has seen. So
-    one that was labelled for being hard joins it in its turn, and the sample is not left easy.
+    That is each language's documents, in their random order, up to the first that no person has
+    seen. So one that was labelled for being hard joins it in its turn, and it is not left easy.
     """
     for table in "queue", "skips":
         db.executemany(f"DELETE FROM {table} WHERE document = ?", zip(decided))
-    db.execute(
+    languages = "SELECT DISTINCT language FROM json_each(?) CROSS JOIN documents ON number = value"
+    db.executemany(
         """
         UPDATE documents SET is_fair = 1
-        WHERE given_by = 'person' AND is_fair = 0 AND draw < coalesce((
-            SELECT draw FROM documents d
-            WHERE given_by != 'person' AND draw IS NOT NULL
+        WHERE given_by = 'person' AND is_fair = 0 AND language = ?1 AND draw < coalesce((
+            SELECT draw FROM documents d INDEXED BY documents_to_draw_by_language
+            WHERE given_by != 'person' AND language = ?1 AND draw IS NOT NULL
                 AND NOT EXISTS (SELECT 1 FROM skips WHERE document = d.number)
             ORDER BY draw LIMIT 1), 2)
-        """
+        """,
+        db.execute(languages, [as_json(decided)]).fetchall(),
     )
 
 
@@ -91,10 +93,15 @@ class Dealer:
             held = as_json([document for document, _ in self._held.values()])
             values = {"held": held, "who": who, "language": language}
             for reason in ["suspect"] if suspects else self._reasons(db):
-                if row := db.execute(_first(reason), values).fetchone():
+                if row := db.execute(_first(reason, language), values).fetchone():
                     self._held[page] = row[0], time_now + _SECONDS_HELD
                     return Turn(row[0], reason, row[1])
         return None
+
+    def keep(self, page: str) -> None:
+        with self._lock:
+            if held := self._held.get(page):
+                self._held[page] = held[0], time.monotonic() + _SECONDS_HELD
 
     def _reasons(self, db: Connection) -> list[str]:
         fair = "SELECT 1 FROM documents WHERE given_by = 'person' AND is_fair = 1 LIMIT 1 OFFSET ?"
@@ -104,13 +111,15 @@ class Dealer:
         return [RANDOM, *chosen] if is_random else [*chosen, RANDOM]
 
 
-def _first(reason: str) -> str:
+def _first(reason: str, language: str | None) -> str:
+    is_free = _IS_FREE + "AND d.language = :language" * bool(language)
     if reason == RANDOM:
         return f"""
-            SELECT number, NULL FROM documents d INDEXED BY documents_to_draw
-            WHERE given_by != 'person' AND draw IS NOT NULL AND {_IS_FREE} ORDER BY draw LIMIT 1
+            SELECT number, NULL FROM documents d
+            INDEXED BY documents_to_draw{"_by_language" * bool(language)}
+            WHERE given_by != 'person' AND draw IS NOT NULL AND {is_free} ORDER BY draw LIMIT 1
         """
     return f"""
         SELECT number, note FROM queue CROSS JOIN documents d ON d.number = document
-        WHERE reason = '{reason}' AND {_IS_FREE} ORDER BY rank LIMIT 1
+        WHERE reason = '{reason}' AND {is_free} ORDER BY rank LIMIT 1
     """

@@ -25,8 +25,9 @@ CREATE TABLE documents (
 CREATE INDEX documents_by_id ON documents (CAST(id AS TEXT));
 CREATE INDEX documents_by_digest ON documents (digest);
 CREATE INDEX documents_by_language ON documents (language);
-CREATE INDEX documents_by_giver ON documents (given_by, is_fair, draw);
+CREATE INDEX documents_by_giver ON documents (given_by, is_fair, language, draw);
 CREATE INDEX documents_to_draw ON documents (draw) WHERE given_by != 'person';
+CREATE INDEX documents_to_draw_by_language ON documents (language, draw) WHERE given_by != 'person';
 
 CREATE TABLE contents (
     document INTEGER PRIMARY KEY REFERENCES documents,
@@ -41,7 +42,7 @@ CREATE TABLE contents (
 );
 
 -- Of each document's folded words, parted by spaces.
-CREATE VIRTUAL TABLE words USING fts5 (words, content='', columnsize=0, tokenize='ascii');
+CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize='ascii');
 
 -- `actions` and `decisions` are only ever added to.
 CREATE TABLE actions (

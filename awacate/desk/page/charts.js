@@ -17,7 +17,7 @@ function bars(rows) {
 
 // F1 against the number of labels, which doubles from each point to the next.
 function curve(points) {
-  const [width, height, edge] = [460, 170, 45], values = points.map(({ f1 }) => f1);
+  const [width, height, edge] = [340, 190, 42], values = points.map(({ f1 }) => f1);
   const high = Math.max(...values), low = Math.min(...values, high - 0.1);
   const places = values.map((f1, n) => [edge + n * (width - 2 * edge) / Math.max(points.length - 1, 1), 28 + (height - 70) * (high - f1) / (high - low)]);
   const description = points.map(({ labels, f1 }) => `${share(f1)} with ${labels} labels`).join(", ");

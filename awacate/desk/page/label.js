@@ -1,5 +1,5 @@
 // One document at a time, with one key for each decision.
-const PAGE = crypto.getRandomValues(new Uint32Array(2)).join("-"), RECENT = 5;
+const RECENT = 5;
 const WHY = {
   random: () => [chip("Drawn at random, to keep the estimates fair", "plain")],
   picked: () => [chip("Picked as one that the model would learn most from", "plain")],
@@ -57,13 +57,13 @@ function showDocument(found) {
   $("history").hidden = !history.length;
   $("history").lastChild.replaceChildren(...history.map((own) => element("li", {},
     `${moment(own.at)} · `, isolated(own.who), `, ${HOW[own.how]}: `, isolated(own.labels ? own.labels.join(", ") || "no category" : "no label"))));
-  $("hint").textContent = desk.multi_label ? "A digit adds or removes a category. / finds one." : "A digit files it. With Shift, choose several. / finds one.";
+  $("hint").textContent = desk.multi_label ? "Digits add and remove, and / searches." : "Shift chooses several, and / searches.";
   if ($("decision").contains(document.activeElement)) document.activeElement.blur(); // Enter must accept, and not press that again.
   showOptions();
 }
 
 function factsOf({ id, language, date }) {
-  return [String(id), languageName(language), date?.slice(0, 10)].filter(Boolean);
+  return [String(id), nameOfLanguage(language), date?.slice(0, 10)].filter(Boolean);
 }
 
 function showRecent() {

@@ -26,7 +26,7 @@ function tiles({ live, fair, spot_checks: { checked, right } }) {
     tile("Accuracy", expected ? share(expected.accuracy) : "–", expected
       ? `± ${Math.ceil(100 * expected.margin)} points, on ${thousands(expected.documents)} held-out documents. F1 is ${share(expected.micro_f1)}, or ${share(expected.macro_f1)} by category.`
       : "An estimate needs a calibrated model, and 20 labels on documents drawn at random."),
-    tile("Files by itself", expected ? share(filed ?? 0) : "–", "of new documents, at a precision of ", precision, ". The others wait for you."),
+    tile("Files by itself", expected ? share(filed ?? 0) : "–", "of new documents, at a precision of ", precision),
     tile("Filed so far", thousands(desk.filed), `${thousands(desk.waiting)} waiting for review.`,
       checked >= FEWEST_CHECKED ? ` People agreed with ${share(right / checked)} of ${thousands(checked)} drawn at random.` : ""),
     tile("Labelled by people", thousands(desk.labelled), `of ${counted(desk.documents, "document")}. ${thousands(fair)} are a fair sample.`));
@@ -38,7 +38,7 @@ function weaknesses({ live, names }) {
   const named = (label) => browseLink({ label, name: names[label] }, isolated(names[label]));
   return [
     card("Weakest categories", bars(live.weakest.map((own) => row(named(own.label), own))), note("F1, on so many held-out documents.")),
-    card("Languages", bars(live.languages.toSorted((a, b) => a.f1 - b.f1).map((own) => row(isolated(languageName(own.language)), own))), note("The weakest first.")),
+    card("Weakest languages", bars(live.languages.map((own) => row(isolated(nameOfLanguage(own.language)), own)))),
   ];
 }
 
@@ -66,7 +66,7 @@ function traffic({ monitoring: found, names }) {
     element("p", {}, element("strong", {}, found.stale ? "" : "No change that matters. "),
       `On ${counted(found.documents, "document")}, the model expects an accuracy of ${share(found.expected_accuracy)}, against ${share(found.training.expected_accuracy)}.`),
     ...found.clusters.flatMap(({ words, examples }) => [element("h2", {}, "Unfamiliar stories: ", isolated(words.join(", "))), ...examples.map(example)]),
-    element("div", { className: "pair" }, mix("labels", (label) => names[label]), mix("languages", languageName)),
+    element("div", { className: "pair" }, mix("labels", (label) => names[label]), mix("languages", nameOfLanguage)),
     weeks.length < 2 ? "" : table(["Week", "Documents", "Expected accuracy", "For review at 95%"],
       weeks.map(([week, own]) => [week, thousands(own.documents), share(own.expected_accuracy), share(own.review)])))];
 }

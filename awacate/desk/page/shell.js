@@ -1,6 +1,6 @@
 // What every view shares: calls, messages, and the state of the desk.
 const views = {}; // Each shows itself, given what follows its name in the address.
-const SECONDS_OF_A_MESSAGE = 5;
+const PAGE = crypto.getRandomValues(new Uint32Array(2)).join("-"), SECONDS_OF_A_MESSAGE = 5;
 let desk = null, messageTimer = null;
 
 function ask(route, body = {}) {
@@ -62,6 +62,11 @@ function counted(number, noun) {
   return `${thousands(number)} ${number === 1 ? noun : noun.replace(/y$/, "ie") + "s"}`;
 }
 
+// Browsers do not know the names of all languages.
+function nameOfLanguage(code) {
+  return desk.languages[code] ?? languageName(code);
+}
+
 function moment(time) {
   return new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
@@ -73,13 +78,13 @@ function track(part, className = "") {
 }
 
 function fillLanguages(select) {
-  const codes = ["", ...desk.languages], chosen = select.value;
+  const codes = ["", ...Object.keys(desk.languages)], chosen = select.value;
   if (String(codes.toSorted()) === String([...select.options].map(({ value }) => value).sort())) return;
-  select.replaceChildren(...codes.map((code) => new Option(code ? languageName(code) : "All languages", code, false, code === chosen)));
+  select.replaceChildren(...codes.map((code) => new Option(code ? nameOfLanguage(code) : "All languages", code, false, code === chosen)));
 }
 
 async function refreshDesk() {
-  desk = await ask("state");
+  desk = await ask("state", { page: PAGE });
   const { name, model, is_working } = desk;
   $("token-row").hidden = true;
   $("desk-name").textContent = name;
@@ -90,7 +95,7 @@ async function refreshDesk() {
   ].filter(Boolean).join(" · ");
   for (const box of document.querySelectorAll(".multi-label")) box.checked = desk.multi_label;
   for (const id of ["language", "my-language"]) fillLanguages($(id));
-  $("my-language-row").hidden = desk.languages.length < 2;
+  $("my-language-row").hidden = Object.keys(desk.languages).length < 2;
   $("counts").replaceChildren(element("strong", {}, thousands(desk.labelled)), ` of ${thousands(desk.documents)} labelled`,
     desk.waiting ? `, ${thousands(desk.waiting)} waiting` : "");
   $("share-done").style.width = `${100 * desk.labelled / Math.max(desk.documents, 1)}%`;
