@@ -54,8 +54,8 @@ def demo(serve: bool, desk: bool, port: int) -> None:
 def _open_a_desk(port: int) -> None:
     run = desk_server()
     import awacate
-    from awacate.desk.documents import add_corpus
     from awacate.desk.file import DeskFile
+    from awacate.desk.importing import add_corpus
 
     news = awacate.read_corpus(SAMPLE / "news.jsonl")
     for number, document in enumerate(news):

@@ -55,7 +55,7 @@ def desk(
 
     from awacate import CategorisationSystem
     from awacate.corpus.taxonomy.reading import read_scheme
-    from awacate.desk import categories, documents
+    from awacate.desk import categories, importing
     from awacate.desk.export import exported
     from awacate.desk.file import DESK, DeskError, DeskFile, revise, settings
     from awacate.runtime.files import check_outputs
@@ -80,7 +80,7 @@ def desk(
                     revise(db)
         while read:
             tell(describe_source(attrs.asdict(read[0].parts[0])))
-            tell(_describe(documents.add_corpus(file, read.pop(0))))
+            tell(_describe(importing.add_corpus(file, read.pop(0))))
         if not run:
             sys.stdout.buffer.writelines(exported(file, export))
         elif not run(file, model_file, host, port, open_in_browser if browser else announce):

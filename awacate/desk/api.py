@@ -105,10 +105,11 @@ def post_documents(workspace: Workspace, asked: NewDocuments) -> dict[str, Any]:
     posted = [own.to_document(place) for place, own in enumerate(asked.documents)]
     with workspace.file.reading() as db:
         precision = settings.get(db, "precision", filing.USUAL_PRECISION)
-    served, entries = workspace.served, documents.prepared(posted)
+    served = workspace.served
+    entries = documents.prepared(posted, served.model.state.identifier if served else None)
     found = filing.predict(served.model if served else None, posted, precision)
     with workspace.file.writing() as db:
-        stored = [documents.store(db, entry, None) for entry in entries]
+        stored = documents.store(db, entries, None)
         before = documents.numbered(db, (number for number, is_new in stored if not is_new))
         undecided = {
             number: prediction

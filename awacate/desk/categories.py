@@ -18,7 +18,7 @@ from awacate.corpus.taxonomy.scheme import Scheme
 from awacate.system.model.model import Model
 
 from . import decisions
-from .file import DeskError, as_json, one, revise, settings
+from .file import DeskError, as_json, languages, one, revise, settings
 
 
 @attrs.frozen
@@ -34,8 +34,7 @@ class Categories:
 
     def __init__(self, db: Connection) -> None:
         self.revision = settings.get(db, "revision", 0)
-        usual = one(db, "SELECT language FROM documents GROUP BY 1 ORDER BY count(*) DESC")
-        self._languages, decode = (usual, "en"), msgspec.json.Decoder(Concept).decode
+        self._languages, decode = (*languages(db)[:1], "en"), msgspec.json.Decoder(Concept).decode
         self.by_label: dict[str, Category] = {}
         self._labels: dict[str, str] = {}
         for label, key, keywords, concept, merged_into in db.execute(

@@ -11,9 +11,8 @@ import msgspec
 
 from awacate.corpus.io.spreadsheet import csv_lines
 from awacate.corpus.records.fields import simplified
-from awacate.corpus.records.returned import label_cell
 
-from .file import DeskFile, column
+from .file import DeskFile, as_json, column
 
 Format = Literal["csv", "jsonl"]
 COLUMNS = "id", "title", "text", "labels", "labelled_by", "language", "date", "group"
@@ -32,9 +31,8 @@ def exported(file: DeskFile, kind: Format) -> Iterator[bytes]:
             if kind == "jsonl":
                 yield msgspec.json.Encoder().encode_lines(some)
                 continue
-            for record in some:  # An empty cell is no label yet, and [] is no category.
-                if (labels := record["labels"]) is not None:
-                    record["labels"] = label_cell(labels) or "[]"
+            for record in some:
+                record["labels"] = _cell(record["labels"])
             yield csv_lines((map(record.get, header) for record in some), first=False)
 
 
@@ -50,6 +48,17 @@ def _records(db: Connection) -> Iterator[dict[str, Any]]:
         record = dict(zip((*COLUMNS, *LOG_COLUMNS), cells, strict=True))
         record["labels"] = record["labels"] and json.loads(record["labels"])
         yield record | {_apart(name): value for name, value in json.loads(fields).items()}
+
+
+def _cell(labels: list[str] | None) -> str | None:
+    """A list, unless it is one plain label, so that no reader has to guess at separators."""
+    if (
+        labels
+        and len(labels) == 1
+        and not labels[0].startswith(("[", "(", "{", "=", "+", "-", "@"))
+    ):
+        return labels[0]
+    return None if labels is None else as_json(labels)
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -18,6 +19,8 @@ from awacate.errors import AwacateError
 from awacate.runtime.files import Kind, start_of
 
 DESK = Kind("a desk", lambda path: is_desk(start_of(path)))
+SECONDS_OF_A_PAUSE = 0.01
+"""After a transaction. In that time, any other writer that waits takes its turn."""
 _SECONDS_FOR_A_LOCK = 60
 
 
@@ -75,7 +78,11 @@ class DeskFile:
     def writing(self) -> Iterator[Connection]:
         """When the block has ended, all its changes are on the disk. If it fails, none is."""
         with self._connected() as db:
-            db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE")
+            db.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; "
+                "PRAGMA cache_size = -64000"
+            )
+            _begin_writing(db)
             yield db
             db.execute("COMMIT")
 
@@ -106,6 +113,19 @@ class DeskFile:
                 f"{self.path.name} cannot be used: {error}. This change was not saved, and the "
                 "earlier ones are. Check that the disk has room, and try again."
             ) from None
+
+
+def _begin_writing(db: Connection) -> None:
+    """SQLite's own waits grow so long that they would miss the pauses of a long import."""
+    db.execute(f"PRAGMA busy_timeout = {1000 * SECONDS_OF_A_PAUSE / 2:.0f}")
+    deadline = time.monotonic() + _SECONDS_FOR_A_LOCK
+    while not db.in_transaction:
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+    db.execute(f"PRAGMA busy_timeout = {1000 * _SECONDS_FOR_A_LOCK}")
 
 
 def one(db: Connection, sql: str, *values: Any) -> Any:
@@ -147,3 +167,9 @@ settings, findings = NamedValues("settings"), NamedValues("findings")
 def revise(db: Connection) -> None:
     """Note that the categories or the settings have changed, so that the model must too."""
     settings.put(db, "revision", settings.get(db, "revision", 0) + 1)
+
+
+def languages(db: Connection) -> list[str]:
+    """The documents', the commonest first."""
+    sql = "SELECT language FROM tallies WHERE documents GROUP BY 1 ORDER BY sum(documents) DESC"
+    return column(db, sql)

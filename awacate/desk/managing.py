@@ -17,13 +17,12 @@ from awacate.web.messages import Strict
 
 from . import categories
 from .api import Name
-from .file import DeskError, column, findings, one, revise, settings
+from .file import DeskError, findings, languages, one, revise, settings
 from .filing import USUAL_PRECISION
 from .suggestions import seek_examples
 from .workspace import Workspace
 
 _LISTED = 50
-_LANGUAGES = "SELECT language FROM documents GROUP BY 1 ORDER BY count(*) DESC"
 _ENDINGS = re.compile(r"(?:\.\w{1,10}){1,2}$", re.ASCII)
 Text = Annotated[str, Field(max_length=1000)]
 
@@ -73,7 +72,7 @@ class Chosen(Strict):
 def state(workspace: Workspace, asked: Page) -> dict[str, Any]:
     workspace.dealer.keep(asked.page)
     with workspace.file.reading() as db:
-        given = dict(db.execute("SELECT given_by, count(*) FROM documents GROUP BY 1"))
+        given = dict(db.execute("SELECT given_by, sum(documents) FROM tallies GROUP BY 1"))
         queued = dict(db.execute("SELECT reason, count(*) FROM queue GROUP BY 1"))
         sql = (
             "SELECT number, json_extract(summary, '$.expected.micro_f1') FROM models "
@@ -88,7 +87,7 @@ def state(workspace: Workspace, asked: Page) -> dict[str, Any]:
             "waiting": queued.get("unsure", 0),
             "suspects": queued.get("suspect", 0),
             "categories": len(workspace.categories(db).by_label),
-            "languages": {code: language_name(code) for code in column(db, _LANGUAGES)},
+            "languages": {code: language_name(code) for code in languages(db)},
             "multi_label": settings.get(db, "multi_label", False),
             "precision": settings.get(db, "precision", USUAL_PRECISION),
             "model": number and {"number": number, "f1": f1},

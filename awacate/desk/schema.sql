@@ -22,12 +22,32 @@ CREATE TABLE documents (
     decision INTEGER REFERENCES decisions,  -- The one that stands.
     given_by TEXT NOT NULL DEFAULT 'nobody'  -- As in that decision.
 );
-CREATE INDEX documents_by_id ON documents (CAST(id AS TEXT));
+CREATE INDEX documents_by_id ON documents (CAST(id AS TEXT), digest);
 CREATE INDEX documents_by_digest ON documents (digest);
 CREATE INDEX documents_by_language ON documents (language);
 CREATE INDEX documents_by_giver ON documents (given_by, is_fair, language, draw);
 CREATE INDEX documents_to_draw ON documents (draw) WHERE given_by != 'person';
 CREATE INDEX documents_to_draw_by_language ON documents (language, draw) WHERE given_by != 'person';
+
+-- How many documents there are of each kind. The page asks too often for them to be counted.
+CREATE TABLE tallies (
+    language TEXT NOT NULL,
+    given_by TEXT NOT NULL,
+    documents INTEGER NOT NULL,
+    PRIMARY KEY (language, given_by)
+) WITHOUT ROWID;
+
+CREATE TRIGGER document_added AFTER INSERT ON documents BEGIN
+    INSERT INTO tallies VALUES (NEW.language, NEW.given_by, 1)
+        ON CONFLICT (language, given_by) DO UPDATE SET documents = documents + 1;
+END;
+
+CREATE TRIGGER document_changed AFTER UPDATE OF language, given_by ON documents BEGIN
+    UPDATE tallies SET documents = documents - 1
+        WHERE language = OLD.language AND given_by = OLD.given_by;
+    INSERT INTO tallies VALUES (NEW.language, NEW.given_by, 1)
+        ON CONFLICT (language, given_by) DO UPDATE SET documents = documents + 1;
+END;
 
 CREATE TABLE contents (
     document INTEGER PRIMARY KEY REFERENCES documents,
@@ -62,6 +82,7 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_by_document ON decisions (document);
 CREATE INDEX decisions_by_action ON decisions (action);
+CREATE INDEX decisions_for_no_category ON decisions (document) WHERE labels = '[]';
 CREATE INDEX decisions_to_learn ON decisions (number) WHERE given_by != 'model';
 
 -- The labels that stand.

@@ -16,15 +16,18 @@ from .file import DeskError, column
 
 State = Literal["unlabelled", "person", "model", "none", "unsure", "suspect", "skipped"]
 _STATES: dict[State, str] = {
-    "unlabelled": "+d.given_by = 'nobody'",
-    "person": "+d.given_by = 'person'",
-    "model": "+d.given_by = 'model'",
-    "none": "d.given_by != 'nobody' AND "
-    "NOT EXISTS (SELECT 1 FROM assignments WHERE document = d.number)",
-    "unsure": "EXISTS (SELECT 1 FROM queue WHERE document = d.number AND reason = 'unsure')",
-    "suspect": "EXISTS (SELECT 1 FROM queue WHERE document = d.number AND reason = 'suspect')",
-    "skipped": "EXISTS (SELECT 1 FROM skips WHERE document = d.number)",
+    "unlabelled": "SELECT number FROM documents WHERE given_by = 'nobody'",
+    "person": "SELECT number FROM documents WHERE given_by = 'person'",
+    "model": "SELECT number FROM documents WHERE given_by = 'model'",
+    "none": "SELECT d.number FROM decisions s CROSS JOIN documents d "
+    "WHERE labels = '[]' AND d.number = s.document AND d.decision = s.number",
+    "unsure": "SELECT document AS number FROM queue WHERE reason = 'unsure'",
+    "suspect": "SELECT document AS number FROM queue WHERE reason = 'suspect'",
+    "skipped": "SELECT document AS number FROM skips",
 }
+_OF_A_LABEL = "SELECT document AS number FROM assignments WHERE label = :label"
+_OF_A_LANGUAGE = "SELECT number FROM documents WHERE language = :language"
+_FEW = 20_000
 _PHRASE = re.compile(r'["“„«]([^"“”«»]*)["“”»]|(\S+)')
 _SHORTEST_PREFIX, _MOST_WORDS = 3, 30
 
@@ -52,26 +55,34 @@ def indexed_words(texts: Sequence[str]) -> list[str]:
 def find(db: Connection, wanted: Filter, most: int, before: int | None = None) -> list[int]:
     """The documents' numbers, the newest first. One whose id is the text comes before those."""
     values: dict[str, Any] = attrs.asdict(wanted) | {"most": most, "before": before or 1 << 62}
-    conditions = [_STATES[wanted.state]] if wanted.state else []
-    if wanted.language:
-        conditions.append("d.language = :language")
-    if wanted.label:
-        conditions.append(
-            "EXISTS (SELECT 1 FROM assignments WHERE label = :label AND document = d.number)"
-        )
+    chosen = wanted.state and _STATES[wanted.state], wanted.label and _OF_A_LABEL
+    subsets = filter(None, (*chosen, wanted.language and _OF_A_LANGUAGE))
+    # SQLite cannot know how many a filter lets through. Few are best listed, and many looked up.
+    size = {
+        own: db.execute(f"SELECT count(*) FROM ({own} LIMIT {_FEW})", values).fetchone()[0]
+        for own in subsets
+    }
 
-    def numbers(source: str, order: str, *more: str) -> list[int]:
-        where = " AND ".join([*more, *conditions, f"{order} < :before"])
-        sql = f"SELECT d.number FROM {source} WHERE {where} ORDER BY {order} DESC LIMIT :most"
-        return [number for (number,) in db.execute(sql, values)]
+    def numbers(source: str, number: str, where: str, *, leads: bool) -> list[int]:
+        conditions = [
+            f"{'+' * leads}{number} IN ({own})"
+            if size[own] < _FEW
+            else f"EXISTS (SELECT 1 FROM ({own}) own WHERE own.number = {number})"
+            for own in sorted(size, key=size.__getitem__)
+        ]
+        sql = f"""
+            SELECT {number} FROM {source} WHERE {" AND ".join([where, *conditions])}
+            AND {number} < :before ORDER BY {number} DESC LIMIT :most
+        """
+        return [found for (found,) in db.execute(sql, values)]
 
     if not wanted.text.strip():
-        return numbers("documents d", "d.number")
-    found = [] if before else numbers("documents d", "d.number", "CAST(d.id AS TEXT) = trim(:text)")
+        return numbers("documents o", "o.number", "1", leads=False)
+    source, has_id = "documents o INDEXED BY documents_by_id", "CAST(id AS TEXT) = trim(:text)"
+    found = [] if before else numbers(source, "o.number", has_id, leads=True)
     if queries := _queries(wanted.phrases):
         values["match"] = " AND ".join(queries)
-        source = "words CROSS JOIN documents d ON d.number = words.rowid"
-        found += numbers(source, "words.rowid", "words MATCH :match")
+        found += numbers("words", "words.rowid", "words MATCH :match", leads=True)
     return list(dict.fromkeys(found))[:most]
 
 

@@ -25,8 +25,8 @@ class Workspace:
         self._live: LiveModel | None = None
         self._lock = threading.Lock()
         self.models.take_stock()
-        self.scheduler = Scheduler(self.models, self._follow_model)
-        self._follow_model()
+        self.scheduler = Scheduler(self.models, self.follow_model)
+        self.follow_model()
         with file.reading() as db:
             self._suggester = Suggester(Categories(db))
 
@@ -54,14 +54,14 @@ class Workspace:
 
     def put_back(self, fingerprint: str) -> None:
         self.models.put_live(fingerprint)
-        self._follow_model()
-        if self._live:
-            self._live.refresh()
+        self.follow_model()
         self.scheduler.is_asked = True
 
-    def _follow_model(self) -> None:
-        """Once there is one, it watches the file by itself."""
-        if not self._live and self.models.live_fingerprint():
+    def follow_model(self) -> None:
+        """Switch to the file's model now, if it has another."""
+        if self._live:
+            self._live.refresh()
+        elif self.models.live_fingerprint():
             self._live = LiveModel(self.models.live)
 
 

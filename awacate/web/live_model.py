@@ -40,15 +40,20 @@ class LiveModel:
 
     def __init__(self, path: Path) -> None:
         self._path, self._stamp = path, _stamp(path)
-        self._served = _warmed(path)
+        self._served, self._refreshing = _warmed(path), threading.Lock()
         self._watcher = self._start_watching()
 
     def current(self) -> Served:
         if not self._watcher.is_alive():  # Threads do not survive a fork.
+            self._refreshing = threading.Lock()
             self._watcher = self._start_watching()
         return self._served
 
     def refresh(self) -> None:
+        with self._refreshing:
+            self._refresh()
+
+    def _refresh(self) -> None:
         if (stamp := _stamp(self._path)) == self._stamp:
             return
         try:

@@ -50,9 +50,9 @@ def serve(model_file):
     """Starts a real server on a thread, which is quicker than a process, and gives its client."""
     started = []
 
-    def serve(path=model_file, around=lambda app: app, **options):
+    def serve(path=model_file, around=lambda app: app, create=create_app, **options):
         server, listener = (
-            server_of(around(create_app(path, **options))),
+            server_of(around(create(path, **options))),
             socket.create_server(("127.0.0.1", 0)),
         )
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)

@@ -1,0 +1,144 @@
+"""Adds a corpus to the desk, with any labels that it has."""
+
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from sqlite3 import Connection
+
+import attrs
+
+from awacate.components import hooks
+from awacate.corpus import Contents, Corpus, Document, scheme_of
+from awacate.corpus.records.fields import simplified
+from awacate.corpus.records.returned import ANSWER, MODELS_ANSWER, is_returned
+from awacate.identifiers.adaptive import Adaptive
+from awacate.runtime.threads import in_parallel
+from awacate.system.languages import Identifier, fit_identifier
+from awacate.system.training.labels import is_multi_label
+from awacate.text import TokenisedTexts
+from awacate.text.batch import batch_slices
+
+from . import categories, decisions
+from .categories import Categories
+from .decisions import Decision, Giver
+from .documents import Prepared, prepared, store
+from .file import SECONDS_OF_A_PAUSE, DeskFile, revise, settings
+
+_AT_ONCE = 1000
+"""Documents in one transaction, for which an editor's label may have to wait."""
+_SAMPLE_OF_LANGUAGES = 2000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def add_corpus(file: DeskFile, corpus: Corpus) -> Counter[str]:
+    """Of one source. Counts the documents `added`, `known`, `empty` and `labelled`."""
+    (part,), counts = corpus.parts, Counter[str]()
+    with file.writing() as db:
+        if scheme := scheme_of(corpus):
+            categories.load_vocabulary(db, scheme)
+        labels = (_sound(label) for document in corpus for label in document.labels or ())
+        category_of = categories.ensure(db, Categories(db), labels)
+        if is_multi_label(corpus, "auto") and not settings.get(db, "multi_label"):
+            settings.put(db, "multi_label", True)
+            revise(db)
+        known, multi_label = Categories(db), settings.get(db, "multi_label", False)
+    # Documents with no id have been given their positions, which mean nothing here.
+    has_ids = "id" in part.fields or not part.fields
+    has_ids |= any(own.id != position for position, own in enumerate(corpus, 1))
+    used = {name for names in part.fields.values() for name in names}
+    tidy, identifier = _Tidier(has_ids, used, category_of, multi_label), _identifier(corpus)
+
+    def prepare(span: slice) -> list[Prepared]:
+        return prepared([tidy(own) for own in corpus[span] if own.content.strip()], identifier)
+
+    spans = list(batch_slices([document.length for document in corpus], _AT_ONCE))
+    with hooks.stage("Adding", len(corpus)) as advance:
+        for entries in in_parallel(prepare, spans):
+            with file.writing() as db:
+                counts += _add(db, known, entries, _sound(Path(part.name).name))
+            advance(len(entries))
+            time.sleep(SECONDS_OF_A_PAUSE)
+    return counts + Counter(empty=len(corpus) - counts["added"] - counts["known"])
+
+
+def _identifier(corpus: Sequence[Document]) -> Identifier | None:
+    """For a large corpus, it pays to learn a quick one from a sample."""
+    if sum(not document.language for document in corpus) < 2 * _SAMPLE_OF_LANGUAGES:
+        return None
+    sample = corpus[:: len(corpus) // _SAMPLE_OF_LANGUAGES]
+    return fit_identifier(Adaptive(), sample, TokenisedTexts(Contents(sample)), 0)
+
+
+def _add(db: Connection, known: Categories, entries: list[Prepared], source: str) -> Counter[str]:
+    counts, given = Counter[str](), []
+    for entry, (number, is_new) in zip(entries, store(db, entries, source), strict=True):
+        counts["added" if is_new else "known"] += 1
+        labels, marked = entry.document.labels, entry.document.labelled_by
+        by: Giver = "model" if marked == "model" else "person"
+        if labels is not None and (is_new or _is_news(db, known, Decision(number, labels, by))):
+            given.append(Decision(number, labels, by))
+            if not marked:  # An ordinary document's label, unless it corrects a person's.
+                sql = "UPDATE documents SET is_fair = 1 WHERE number = ? AND given_by != 'person'"
+                db.execute(sql, [number])
+    decisions.record(db, source, "import", given)
+    return counts + Counter(labelled=len(given))
+
+
+def _is_news(db: Connection, known: Categories, new: Decision) -> bool:
+    """Labels that a document has had before must not undo a correction. Nor may a model's."""
+    return not any(
+        (by, new.given_by) == ("person", "model")
+        or (by == new.given_by and set(map(known.current, labels)) == set(new.labels or ()))
+        for labels, by in decisions.has_had(db, new.document)
+    )
+
+
+@attrs.frozen
+class _Tidier:
+    """Makes a document as the desk keeps it, with only the fields that have no better place."""
+
+    has_ids: bool
+    used_fields: set[str]
+    category_of: dict[str, str]
+    multi_label: bool
+
+    def __call__(self, document: Document) -> Document:
+        left_out = {"labelledby"}
+        if is_returned(document.fields):
+            left_out |= {ANSWER, simplified(MODELS_ANSWER), "runnersup"}
+        fields = {
+            str(name): value
+            for name, value in document.fields.items()
+            if name not in self.used_fields
+            and simplified(name) not in left_out
+            and not (name in ("title", "text") and value is getattr(document, name))
+        }
+        id = document.id if self.has_ids else None
+        id = str(id) if isinstance(id, int) and abs(id) >= 2**53 else id  # Too large for a page.
+        about = json.dumps([id, document.group, fields], ensure_ascii=False, default=str)
+        id, group, fields = json.loads(_sound(about))
+        labels = None
+        if document.labels or (
+            document.labels == () and (self.multi_label or document.labelled_by)
+        ):
+            labels = [self.category_of[_sound(label)] for label in document.labels]
+        title, text = document.title and _sound(document.title), _sound(document.text)
+        return Document(
+            text,
+            labels,
+            id,
+            title,
+            document.language,
+            document.date,
+            group,
+            fields,
+            document.labelled_by,
+        )
+
+
+def _sound(text: str) -> str:
+    """JSON can hold half of a character, and SQLite cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
