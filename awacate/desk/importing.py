@@ -41,15 +41,14 @@ def add_corpus(file: DeskFile, corpus: Corpus) -> Counter[str]:
             categories.load_vocabulary(db, scheme)
         labels = (_sound(label) for document in corpus for label in document.labels or ())
         category_of = categories.ensure(db, Categories(db), labels)
-        if is_multi_label(corpus, "auto") and not settings.get(db, "multi_label"):
+        if (multi_label := is_multi_label(corpus, "auto")) and not settings.get(db, "multi_label"):
             settings.put(db, "multi_label", True)
             revise(db)
-        known, multi_label = Categories(db), settings.get(db, "multi_label", False)
+        known = Categories(db)
     # Documents with no id have been given their positions, which mean nothing here.
     has_ids = "id" in part.fields or not part.fields
     has_ids |= any(own.id != position for position, own in enumerate(corpus, 1))
-    used = {name for names in part.fields.values() for name in names}
-    tidy, identifier = _Tidier(has_ids, used, category_of, multi_label), _identifier(corpus)
+    tidy, identifier = _Tidier(has_ids, part.fields, category_of, multi_label), _identifier(corpus)
 
     def prepare(span: slice) -> list[Prepared]:
         return prepared([tidy(own) for own in corpus[span] if own.content.strip()], identifier)
@@ -101,7 +100,7 @@ class _Tidier:
     """Makes a document as the desk keeps it, with only the fields that have no better place."""
 
     has_ids: bool
-    used_fields: set[str]
+    roles: dict[str, list[str]]
     category_of: dict[str, str]
     multi_label: bool
 
@@ -112,7 +111,7 @@ class _Tidier:
         fields = {
             str(name): value
             for name, value in document.fields.items()
-            if name not in self.used_fields
+            if not any(name in names for names in self.roles.values())
             and simplified(name) not in left_out
             and not (name in ("title", "text") and value is getattr(document, name))
         }
@@ -121,10 +120,8 @@ class _Tidier:
         about = json.dumps([id, document.group, fields], ensure_ascii=False, default=str)
         id, group, fields = json.loads(_sound(about))
         labels = None
-        if document.labels or (
-            document.labels == () and (self.multi_label or document.labelled_by)
-        ):
-            labels = [self.category_of[_sound(label)] for label in document.labels]
+        if document.labels or self._is_in_no_category(document):
+            labels = [self.category_of[_sound(label)] for label in document.labels or ()]
         title, text = document.title and _sound(document.title), _sound(document.text)
         return Document(
             text,
@@ -137,6 +134,15 @@ class _Tidier:
             fields,
             document.labelled_by,
         )
+
+    def _is_in_no_category(self, document: Document) -> bool:
+        """An empty cell is far more often a row that nobody has got to."""
+        if document.labels is None:
+            return False
+        if document.labelled_by or document.values("labelled_by"):
+            return True
+        cells = [document.fields.get(name) for name in self.roles.get("label", ())]
+        return self.multi_label and not (cells and all(str(cell).strip() == "" for cell in cells))
 
 
 def _sound(text: str) -> str:

@@ -41,6 +41,15 @@ def test_files_without_ids_are_matched_by_text_and_may_number_their_rows_alike(d
     assert [json.loads(line)["id"] for line in desk.documents()][2:] == ["desk-3", 7, 8, 9, 7]
 
 
+def test_only_an_empty_list_among_many_labels_means_no_category(desk, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "id,text,labels\na,one,x;y\nb,two,x\nc,three,y\nd,four,\ne,five,[]"
+    )
+    desk.add(tmp_path / "a.csv")
+    desk.add([{"id": "f", "text": "six", "labels": []}])
+    assert [desk.labels()[id] for id in "adef"] == [["x", "y"], None, [], None]
+
+
 def test_a_later_file_changes_a_label_but_a_models_never_replaces_a_persons(desk):
     def labelled(label, by=None):
         return [Document("text", label, "a", labelled_by=by)]
