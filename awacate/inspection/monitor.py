@@ -15,17 +15,20 @@ from awacate.errors import ConfigError, CorpusError, few
 from awacate.evaluation.estimate import estimate
 from awacate.evaluation.evaluate import Filing
 from awacate.matrices import Array
+from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.model import Model
 from awacate.system.model.policy import Policy
 from awacate.system.model.prediction import Prediction
+from awacate.system.splitting.copies import Copies
 
 from .new_stories import new_stories
 
 PRECISION = 0.95
 """At which the share for review is given."""
-_FEWEST_TO_CLUSTER, _MOST_CLUSTERED = 200, 5000
-_TIMES_THE_USUAL, _LEAST_SURPLUS = 3.5, 1.2
-"""Of a cluster's surplus. The least is for 2,000 documents or fewer, and grows with more."""
+_FEWEST_TO_CLUSTER, _MOST_CLUSTERED = 200, 2000
+"""With more, ever smaller shifts would pass the test."""
+_PRIOR = 10
+"""The weight, in documents, of all labels' scores beside those of one."""
 _SMALLEST_SHARE, _LARGEST_FALL = 0.03, 0.05
 """Of the documents in a language that is not learnt, and of the expected accuracy."""
 _Z = 3.0
@@ -155,27 +158,43 @@ def _changes(model: Model, predictions: list[Prediction], before: Array) -> Iter
 
 
 def _unfamiliar(model: Model, pairs: list[tuple[Document, Prediction]]) -> list[Unfamiliar]:
-    """News always has new words. They matter where the model also scores less than is usual."""
     held, rates = model.state.held_out, model.state.word_rates
-    pairs = [pair for pair in pairs if pair[1].language_learnt and pair[1].labels]
-    if not held or held.best_scores is None or not rates or len(pairs) < _FEWEST_TO_CLUSTER:
+    pairs = [pair for pair in pairs if pair[1].language_learnt and pair[1].scores]
+    if not held or not rates or len(pairs) < _FEWEST_TO_CLUSTER:
         return []
-    pairs = [pairs[n] for n in np.sort(default_rng(0).permutation(len(pairs))[:_MOST_CLUSTERED])]
+    pairs = [pairs[n] for n in default_rng(0).permutation(len(pairs))[: 5 * _MOST_CLUSTERED]]
+    # A story that was sent many times is one story.
+    originals = Copies.of([document for document, _ in pairs], passages=False).originals
+    pairs = [pairs[n] for n in np.unique(originals)[:_MOST_CLUSTERED]]
+    if len(pairs) < _FEWEST_TO_CLUSTER:
+        return []
     documents, predictions = zip(*pairs, strict=True)
-    ranks = np.sort(held.best_scores).searchsorted([found.raw_score for found in predictions])
-    clusters = new_stories(documents, [found.language for found in predictions], rates)
-    usual = float(np.median([cluster.surplus for cluster in clusters]))
-    least = max(_TIMES_THE_USUAL * usual, _LEAST_SURPLUS * max(1, len(pairs) / 2000))
+    best = [next(iter(found.scores)) for found in predictions]
+    numbers = {label: number for number, label in enumerate(model.labels)}
+    doubts = _doubts(
+        held,
+        np.array([numbers[label] for label in best]),
+        np.array([found.raw_score for found in predictions]),
+    )
     return [
         Unfamiliar(
-            len(own.rows) / len(pairs),
+            own.share,
             own.words,
-            [a for a, _ in Counter(predictions[n].labels[0] for n in own.rows).most_common(2)],
+            [label for label, _ in Counter(best[n] for n in own.rows).most_common(2)],
             [
                 {"id": documents[n].id, "text": documents[n].content[:200]}
                 for n in own.rows[:_EXAMPLES]
             ],
         )
-        for own in clusters
-        if own.surplus >= least and ranks[own.rows].mean() < len(held.best_scores) / 2
+        for own in new_stories(documents, [found.language for found in predictions], doubts, rates)
     ]
+
+
+def _doubts(held: HeldOutResults, labels: Array, scores: Array) -> Array:
+    """For each raw score, the share of held-out documents with that best label that scored more."""
+    assert held.best_scores is not None  # Models with word rates have them.
+    ranks = np.sort(held.best_scores).searchsorted(scores) / len(held.best_scores)
+    for label in np.unique(labels):
+        own, rows = np.sort(held.best_scores[held.best_labels == label]), labels == label
+        ranks[rows] = (own.searchsorted(scores[rows]) + _PRIOR * ranks[rows]) / (len(own) + _PRIOR)
+    return np.asarray(1 - ranks)

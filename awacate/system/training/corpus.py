@@ -22,7 +22,7 @@ from awacate.runtime.threads import side_by_side
 from awacate.system.config.settings import Settings
 from awacate.system.languages import Identifier, fit_identifier, identify_with, languages_of
 from awacate.system.model.familiarity import Familiarity
-from awacate.system.model.word_rates import WordRates
+from awacate.system.model.word_rates import Occurrences, WordRates
 from awacate.system.preprocessing import preprocess
 from awacate.system.splitting.copies import Copies
 from awacate.system.topics import Topics
@@ -113,9 +113,12 @@ def prepare_corpus(
         partial(precompute, using_language=False),
         partial(Copies.of_texts, texts, passages=holds_out(settings, labelled)),
     ]
+    rows, rates = np.flatnonzero(~labelled.in_pile), None
     if settings.decision.rescales:
-        tasks.append(partial(WordRates.of, texts, np.flatnonzero(~labelled.in_pile)))
-    (identifier, languages), _, copies, *rates = side_by_side(*tasks)
+        tasks.append(partial(Occurrences.in_sample, texts, rows))
+    (identifier, languages), _, copies, *sample = side_by_side(*tasks)
+    if sample:
+        rates = WordRates.of(sample.pop(), labelled.labels[rows], [languages[n] for n in rows])
     given = given.with_languages(languages_for_classifiers(settings, languages))
     precompute(using_language=True)
     words = sample_words(labelled, texts, languages, copies.originals)
@@ -137,7 +140,7 @@ def prepare_corpus(
         *words,
         names,
         pile,
-        next(iter(rates), None),
+        rates,
     )
 
 
