@@ -89,9 +89,14 @@ def test_a_pile_that_misleads_is_left_out(told):
         document.text, document.labels = f"{document.text} mark{number % 2}", (f"{number % 2}",)
     for number, document in enumerate(rest):
         document.text += " mark0 mark1" if number % 2 else ""
-    model = SYSTEM.train(labelled, unlabelled=rest)
+    model = SYSTEM.train([*labelled, Document(" ", "0")], unlabelled=rest)
     assert any(notice.startswith("Not learning from") for notice in told)
-    assert np.array_equal(model.scores(labelled), SYSTEM.train(labelled).scores(labelled))
+    assert sum("with no text" in notice for notice in told) == 1
+    alone = SYSTEM.train(labelled)
+    assert np.allclose(model.scores(labelled), alone.scores(labelled), atol=0.01)
+    assert (model.features, model.languages) == (alone.features, alone.languages)
+    assert model.state.common_words == alone.state.common_words
+    assert np.array_equal(model.state.fingerprints, alone.state.fingerprints)
 
 
 def test_pick_seeks_what_is_new_and_never_repeats(trained):

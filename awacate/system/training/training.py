@@ -25,6 +25,7 @@ from awacate.system.topology import fit_topology
 
 from .corpus import TrainingCorpus, prepare_corpus
 from .out_of_fold import OutOfFold, score_held_out, top_label_is_right
+from .words import sample_words
 
 _FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE = 50, 0.05
 """A language is learnt if it has either."""
@@ -33,12 +34,11 @@ _BENEFIT_OF_DOUBT = 3
 """In documents."""
 
 
-def train(given: Settings, documents: Sequence[Document], *, uses_pile: bool = True) -> Model:
-    settings, corpus = prepare_corpus(given, documents, uses_pile=uses_pile)
+def train(given: Settings, documents: Sequence[Document]) -> Model:
+    settings, corpus = prepare_corpus(given, documents, uses_pile=True)
     out_of_fold = score_held_out(settings, corpus)
-    if corpus.pile and not _pile_helps(settings, corpus, out_of_fold):
-        del corpus
-        return train(given, documents, uses_pile=False)
+    if corpus.pile:
+        corpus, out_of_fold = _with_pile_or_without(settings, corpus, out_of_fold)
     out_of_fold, names = with_names(corpus, out_of_fold)
     settings, labelled = out_of_fold.settings, corpus.labelled
     labeller, held_out = fit_decision(corpus, out_of_fold)
@@ -48,9 +48,10 @@ def train(given: Settings, documents: Sequence[Document], *, uses_pile: bool = T
     languages = dict(Counter(corpus.languages[row] for row in rows.tolist()).most_common())
     enough = min(_FEWEST_OF_A_LANGUAGE, _SMALLEST_SHARE_OF_A_LANGUAGE * len(rows))
     y = labelled.labels
-    if corpus.pile:  # Its documents are still to be labelled, and to be tested on.
-        copies = Copies.of(labelled.take(rows).documents, passages=False)
-        rows, y = corpus.pile.extend(rows, y[rows], np.flatnonzero(labelled.in_pile))
+    if labelled.in_pile.any():  # Those are still to be labelled, and to be tested on.
+        copies, y = Copies.of(labelled.take(rows).documents, passages=False), y[rows]
+    if corpus.pile:
+        rows, y = corpus.pile.extend(rows, y, np.flatnonzero(labelled.in_pile))
     # A lone pipeline is the last to read the counts, and can free them as it makes its rows.
     is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
     for_fitting = attrs.evolve(corpus.documents.take(rows), is_last_use=is_alone)
@@ -76,16 +77,21 @@ def train(given: Settings, documents: Sequence[Document], *, uses_pile: bool = T
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
 
 
-def _pile_helps(settings: Settings, corpus: TrainingCorpus, found: OutOfFold) -> bool:
-    """With few labels it nearly always does, so a loss of a few documents is taken for chance."""
+def _with_pile_or_without(
+    settings: Settings, corpus: TrainingCorpus, found: OutOfFold
+) -> tuple[TrainingCorpus, OutOfFold]:
+    """With few labels it nearly always helps, so a loss of a few documents is taken for chance."""
     pile = counted(int(corpus.labelled.in_pile.sum()), "document")
     if not found.is_enough:
         hooks.notice(f"Learning from {pile} with no label too. Too few have one to test that.")
-        return True
+        return corpus, found
     alone = attrs.evolve(corpus, pile=None)
     with hooks.quietly():
-        without = top_label_is_right(alone, score_held_out(settings, alone)).mean()
-    with_it = top_label_is_right(corpus, found).mean()
+        found_alone = score_held_out(settings, alone)
+    with_it, without = (
+        top_label_is_right(corpus, own).sum() / max(len(own.rows), 1)
+        for own in (found, found_alone)
+    )
     # Guesses miss second labels, which this measure cannot see. So there the gain must be plain.
     size = len(found.rows)
     helps = with_it - without > (
@@ -95,7 +101,14 @@ def _pile_helps(settings: Settings, corpus: TrainingCorpus, found: OutOfFold) ->
         f"{'Learning' if helps else 'Not learning'} from {pile} with no label: the best label is "
         f"right for {with_it:.0%} of held-out documents with them, and {without:.0%} without."
     )
-    return bool(helps)
+    if helps:
+        return corpus, found
+    # The words of a pile that is not learnt from must not seem familiar.
+    rows = corpus.copies.originals[~corpus.labelled.in_pile]
+    words, familiarity = sample_words(
+        corpus.labelled, corpus.documents.texts, corpus.languages, rows
+    )
+    return attrs.evolve(alone, common_words=words, familiarity=familiarity), found_alone
 
 
 def with_names(corpus: TrainingCorpus, found: OutOfFold) -> tuple[OutOfFold, NameEvidence | None]:
