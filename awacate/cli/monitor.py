@@ -14,6 +14,9 @@ from .terminal import long_table, named, percent, printable, table
 if TYPE_CHECKING:
     from awacate.inspection.monitor import Monitoring
 
+_STRAY = 0.005
+"""A language with no more than this share is mostly the identifier's mistakes."""
+
 
 @click.command()
 @click.argument("model_file", metavar="MODEL", type=Path)
@@ -51,11 +54,13 @@ def _shown(found: Monitoring) -> str:
         rows = [
             [named(key, names), percent(before.get(key, 0)), percent(now.get(key, 0))]
             for key in now | before
+            if heading == "label" or max(before.get(key, 0), now.get(key, 0)) > _STRAY
         ]
         return long_table(rows, [heading, "training %", "now %"])
 
     def commonest(shares: dict[str, float]) -> str:
-        return ", ".join(f"{found.names.get(a, a)} {n:.0%}" for a, n in [*shares.items()][:3])
+        first = [*shares.items()][:3]
+        return ", ".join(f"{found.names.get(a, a)} {n:.0%}" for a, n in first if n > _STRAY)
 
     periods = [
         [

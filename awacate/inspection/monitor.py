@@ -10,8 +10,9 @@ import attrs
 import numpy as np
 from numpy.random import default_rng
 
-from awacate.corpus import Document, as_documents
-from awacate.errors import ConfigError, CorpusError, few
+from awacate.components import hooks
+from awacate.corpus import Contents, Document, as_documents
+from awacate.errors import ConfigError, CorpusError, counted, few
 from awacate.evaluation.estimate import estimate
 from awacate.evaluation.evaluate import Filing
 from awacate.matrices import Array
@@ -19,7 +20,9 @@ from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.model import Model
 from awacate.system.model.policy import Policy
 from awacate.system.model.prediction import Prediction
+from awacate.system.model.word_rates import FEWEST_OF_A_SAMPLE
 from awacate.system.splitting.copies import Copies
+from awacate.text.fingerprints import fingerprints
 
 from .new_stories import new_stories
 
@@ -101,6 +104,12 @@ def monitor(model: Model, documents: Iterable[Any]) -> Monitoring:
     ]
     if not pairs:
         raise CorpusError("there is no text to look at. Check `text_field=`.")
+    texts = Contents([document for document, _ in pairs])
+    if known := int(np.isin(fingerprints(texts), model.state.fingerprints).sum()):
+        hooks.notice(
+            f"The model was trained on {counted(known, 'document')} of these {len(pairs):,}, and "
+            "is surer of such than of new ones."
+        )
     filing, predictions, weeks = Filing(model), [found for _, found in pairs], defaultdict(list)
 
     def is_filed(found: Prediction) -> bool:
@@ -147,8 +156,10 @@ def _changes(model: Model, predictions: list[Prediction], before: Array) -> Iter
         Counter(p.language for p in predictions if not p.language_learnt),
     )
     usual = sum(n for code, n in model.languages.items() if not model.has_learnt(code))
-    share, usual_share = strangers.total() / size, usual / sum(model.languages.values())
-    if share - usual_share > max(_SMALLEST_SHARE, _Z * np.sqrt(share * (1 - share) / size)):
+    share, learnt = strangers.total() / size, sum(model.languages.values())
+    smoothed = (usual + 1) / (learnt + 2)  # A few training documents can miss a rare language.
+    error = np.sqrt(share * (1 - share) / size + smoothed * (1 - smoothed) / learnt)
+    if share - usual / learnt > max(_SMALLEST_SHARE, _Z * error):
         codes = few([code for code, _ in strangers.most_common()], 3)
         yield f"{share:.0%} of the documents are in languages that were not learnt: {codes}."
     now = np.array([found.confidence for found in predictions]).clip(0)
@@ -160,13 +171,22 @@ def _changes(model: Model, predictions: list[Prediction], before: Array) -> Iter
 def _unfamiliar(model: Model, pairs: list[tuple[Document, Prediction]]) -> list[Unfamiliar]:
     held, rates = model.state.held_out, model.state.word_rates
     pairs = [pair for pair in pairs if pair[1].language_learnt and pair[1].scores]
-    if not held or not rates or len(pairs) < _FEWEST_TO_CLUSTER:
+    if not held or not rates:
+        hooks.notice(
+            "New sections were not looked for. That takes a model that this release trained on "
+            f"{FEWEST_OF_A_SAMPLE} labelled documents or more."
+        )
         return []
     pairs = [pairs[n] for n in default_rng(0).permutation(len(pairs))[: 5 * _MOST_CLUSTERED]]
     # A story that was sent many times is one story.
-    originals = Copies.of([document for document, _ in pairs], passages=False).originals
-    pairs = [pairs[n] for n in np.unique(originals)[:_MOST_CLUSTERED]]
+    if pairs:
+        originals = Copies.of([document for document, _ in pairs], passages=False).originals
+        pairs = [pairs[n] for n in np.unique(originals)[:_MOST_CLUSTERED]]
     if len(pairs) < _FEWEST_TO_CLUSTER:
+        hooks.notice(
+            f"New sections were not looked for. That takes {_FEWEST_TO_CLUSTER} different texts "
+            f"in languages that were learnt, and there are {len(pairs)}."
+        )
         return []
     documents, predictions = zip(*pairs, strict=True)
     best = [next(iter(found.scores)) for found in predictions]

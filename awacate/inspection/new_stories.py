@@ -19,9 +19,9 @@ _NEIGHBOURHOODS, _SHARE_OF_EACH, _ROUNDS = 60, 0.08, 3
 _SMOOTHING = 0.001
 """A word weighs the inverse of its rate plus this."""
 _FEWEST_EXPECTED, _MEDIAN_CHI_SQUARE = 5, 0.455
-_WEIGHT_OF_DOUBT, _THRESHOLD = 4.0, 3.0
+_WEIGHT_OF_DOUBT, _THRESHOLD = 4.0, 3.4
 _SMALLEST_SHARE = 0.03
-_WORDS_SHOWN = 8
+_WORDS_SHOWN, _MOST_SHOWN, _SAME_STORIES = 8, 3, 0.2
 
 
 @attrs.frozen(eq=False)
@@ -62,15 +62,16 @@ def new_stories(
     if not len(shared):
         return []
     found = Occurrences(found.keys[shared], found.matrix[:, shared].astype(float))
-    members = _neighbourhoods(Topics.of(documents, languages).vectors)
+    members = _neighbourhoods(Topics.of(documents, languages).vectors, doubts)
     scan = _scan(found, languages, members, doubts, rates)
     strength = scan.z + _WEIGHT_OF_DOUBT * scan.doubt
     matters = (strength >= _THRESHOLD) & (scan.doubt >= 0) & (scan.share >= _SMALLEST_SHARE)
     clusters, taken = list[Cluster](), list[int]()
     for number in sorted(np.flatnonzero(matters).tolist(), key=lambda n: -strength[n]):
         closeness, surplus = scan.closeness[number], scan.surplus[number]
-        if any(np.corrcoef(closeness, scan.closeness[other])[0, 1] > 0.3 for other in taken):
-            continue  # The same stories again.
+        likeness = [np.corrcoef(closeness, scan.closeness[other])[0, 1] for other in taken]
+        if len(taken) == _MOST_SHOWN or max(likeness, default=0) > _SAME_STORIES:
+            continue
         taken.append(number)
         best = np.argsort(-surplus, kind="stable")[:_WORDS_SHOWN]
         words = _spellings(batch, found.keys[best[surplus[best] > 0]])
@@ -80,13 +81,13 @@ def new_stories(
     return clusters
 
 
-def _neighbourhoods(vectors: Array) -> Array:
-    """Boolean, by documents. They start around the first ones, move by mean shift, and overlap."""
+def _neighbourhoods(vectors: Array, doubts: Array) -> Array:
+    """Boolean, by documents. They start around the first ones, and mean-shift towards doubt."""
     centres = vectors[:_NEIGHBOURHOODS]
     for _ in range(_ROUNDS):
         cosines = centres @ vectors.T
         members = cosines >= np.quantile(cosines, 1 - _SHARE_OF_EACH, axis=1, keepdims=True)
-        centres = unit(members @ vectors)
+        centres = unit((members * doubts) @ vectors)
     return np.asarray(members)
 
 

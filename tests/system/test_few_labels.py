@@ -13,7 +13,9 @@ from sklearn.linear_model import Ridge
 import awacate
 from awacate import CategorisationSystem, ConfigError, Document
 from awacate.system import topics
+from awacate.system.model.word_rates import Occurrences
 from awacate.system.training import pile
+from awacate.text import TokenisedTexts
 
 SYSTEM = CategorisationSystem(processor="words", identifier="none")
 RNG = np.random.default_rng(0)
@@ -138,6 +140,45 @@ def test_monitor_names_a_new_section_and_a_new_language(trained):
     assert change == "10% of the documents are in languages that were not learnt: 'fi'."
     with pytest.raises(ConfigError, match="not calibrated"):
         awacate.monitor(CategorisationSystem.from_config("fast").train(stories(30, 0)), new)
+
+
+def test_monitor_finds_a_section_with_no_word_in_most_of_its_stories(trained):
+    new = stories(200, 8, [7])
+    (cluster,) = awacate.monitor(trained, stories(1800, 7) + new).clusters
+    assert set(cluster.words) <= set(WORDS[1050:1200])
+    assert cluster.share == pytest.approx(0.1, abs=0.04)
+    assert {one["id"].partition("-")[0] for one in cluster.examples} == {"8"}
+
+
+def test_monitor_is_quiet_for_what_does_not_matter(trained):
+    assert not awacate.monitor(trained, stories(1000, 6, shares=[0.7, 0.1, 0.1, 0.1])).clusters
+    assert not awacate.monitor(trained, stories(6000, 7) + stories(40, 8, [7])).clusters
+    assert not awacate.monitor(trained, stories(900, 7) + stories(2, 8, [7]) * 50).clusters
+    sure = stories(100, 9, [0])
+    for document, other in zip(sure, stories(100, 10, [0]), strict=True):
+        document.text += f" {other.text} {' '.join(WORDS[:20])} volcano eruption lava"
+    assert not awacate.monitor(trained, stories(900, 7) + sure).clusters
+
+
+def test_the_nearest_mix_has_the_rates_of_the_traffic(trained):
+    traffic = stories(3000, 6, shares=[0.7, 0.1, 0.1, 0.1])
+    texts = TokenisedTexts([document.text for document in traffic])
+    found = Occurrences.in_sample(texts, np.arange(len(traffic)))
+    now, rates = found.matrix.sum(axis=0) / len(traffic), trained.state.word_rates
+    expected, sample = rates.nearest_mix(found.keys, now, 1 / (now + 0.001))
+    assert expected[now > 0.02].sum() == pytest.approx(now[now > 0.02].sum(), rel=0.05)
+    assert sample == pytest.approx(300 / 0.52, rel=0.15)
+
+
+def test_monitor_says_what_it_could_not_test(trained, told):
+    awacate.monitor(trained, stories(1200, 0)[:5] + stories(1, 1) * 300)
+    assert told.mention("trained on 5 documents of these 305")
+    assert told.mention("and there are 6.")
+    assert awacate.monitor(trained, ["123"] * 300).traffic.expected_accuracy == 0
+    # Two of 80 do not show that a language is rarer than 6%.
+    small = SYSTEM.train(stories(78, 1) + stories(2, 2, language="fi"))
+    assert not awacate.monitor(small, stories(930, 3) + stories(70, 4, language="fi")).is_stale
+    assert told.mention("on 300 labelled documents or more")
 
 
 def test_the_commands(run, tmp_path):

@@ -43,6 +43,6 @@ class ModelState:
     taxonomy: Taxonomy | None = None
     name_evidence: NameEvidence | None = None
     word_rates: WordRates | None = None
-    """Only a calibrated model has them, as `monitor` needs that too."""
+    """For `monitor`: only in a calibrated model, of enough documents."""
     unsaved_words: dict[str, str] = attrs.field(factory=dict, metadata={"saved": False})
     """More of those, which may be in too few documents to be written to a file."""

@@ -17,6 +17,8 @@ from awacate.text.vocabulary import commonest
 from .familiarity import openings
 
 _MOST_DOCUMENTS, _MOST_WORDS, _FEWEST_DOCUMENTS = 8000, 30_000, 3
+FEWEST_OF_A_SAMPLE = 300
+"""Fewer leave out too many subjects by chance, which would then seem new."""
 _MOST_STRATA, _FEWEST_OF_A_STRATUM = 100, 5
 _STEM = 6
 """Words that start with the same so many letters count as one, which suits any language."""
@@ -55,11 +57,12 @@ class WordRates:
     def of(cls, found: Occurrences, labels: Matrix, languages: Sequence[str]) -> "WordRates | None":
         """The `labels` and `languages` start with those of the sample."""
         size = found.matrix.shape[0]
+        if size < FEWEST_OF_A_SAMPLE:
+            return None
         # Of several labels, the rarest says most about the words.
         rarest = (labels[:size] * np.arange(1, labels.shape[1] + 1)).max(axis=1).toarray()
         strata = _strata(rarest.tolist(), languages[:size])
-        if not len(rows := np.flatnonzero(strata >= 0)):
-            return None
+        rows = np.flatnonzero(strata >= 0)
         sizes, ones = np.bincount(strata[rows]), np.ones(len(rows), np.uint16)
         counts = csr_array((ones, (strata[rows], rows)), (len(sizes), size)) @ found.matrix
         kept = commonest(counts.sum(axis=0), _FEWEST_DOCUMENTS, _MOST_WORDS)
