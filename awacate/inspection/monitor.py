@@ -105,10 +105,11 @@ def monitor(model: Model, documents: Iterable[Any]) -> Monitoring:
     if not pairs:
         raise CorpusError("there is no text to look at. Check `text_field=`.")
     texts = Contents([document for document, _ in pairs])
-    if known := int(np.isin(fingerprints(texts), model.state.fingerprints).sum()):
+    known = int(np.isin(fingerprints(texts), model.state.fingerprints).sum())
+    if known > len(pairs) / 100:
         hooks.notice(
-            f"The model was trained on {counted(known, 'document')} of these {len(pairs):,}, and "
-            "is surer of such than of new ones."
+            f"The model was trained on {known:,} of these {counted(len(pairs), 'document')}, so "
+            "the expected accuracy is too high for new ones."
         )
     filing, predictions, weeks = Filing(model), [found for _, found in pairs], defaultdict(list)
 

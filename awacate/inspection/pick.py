@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import default_rng
 
+from awacate.components import hooks
 from awacate.corpus import Document, as_documents
 from awacate.errors import ConfigError
 from awacate.matrices import Array, ranks_in_runs
@@ -36,12 +37,16 @@ def pick(
         for pair in zip(batch, found, strict=True)
         if any(map(str.isalpha, pair[0].content))
     ]
-    if not pairs:
-        return []
-    copies = Copies.of([document for document, _ in pairs], passages=False)
-    is_known = copies.found_in(model.state.fingerprints, model.state.sketches)[1]
-    new = np.setdiff1d(copies.originals, copies.originals[is_known])
-    pairs = [pairs[row] for row in new.tolist()]
+    if pairs:
+        copies = Copies.of([document for document, _ in pairs], passages=False)
+        is_known = copies.found_in(model.state.fingerprints, model.state.sketches)[1]
+        new = np.setdiff1d(copies.originals, copies.originals[is_known])
+        pairs = [pairs[row] for row in new.tolist()]
+    if len(pairs) < n:
+        hooks.notice(
+            f"Picked {len(pairs):,}, not {n:,}: there are no more, leaving out copies, texts with "
+            "no words, and those that were labelled in training."
+        )
     if len(pairs) <= n:
         return pairs
     wanted = max(3 * n, min(_CANDIDATES_OF_A_PICK * n, int(_LARGEST_SHARE * len(pairs))))

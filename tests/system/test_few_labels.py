@@ -172,13 +172,27 @@ def test_the_nearest_mix_has_the_rates_of_the_traffic(trained):
 
 def test_monitor_says_what_it_could_not_test(trained, told):
     awacate.monitor(trained, stories(1200, 0)[:5] + stories(1, 1) * 300)
-    assert told.mention("trained on 5 documents of these 305")
+    assert told.mention("trained on 5 of these 305 documents")
     assert told.mention("and there are 6.")
     assert awacate.monitor(trained, ["123"] * 300).traffic.expected_accuracy == 0
     # Two of 80 do not show that a language is rarer than 6%.
     small = SYSTEM.train(stories(78, 1) + stories(2, 2, language="fi"))
     assert not awacate.monitor(small, stories(930, 3) + stories(70, 4, language="fi")).is_stale
     assert told.mention("on 300 labelled documents or more")
+
+
+def test_a_pile_counts_only_new_texts_and_says_why_it_is_too_small(told):
+    labelled = stories(40, 1)
+    SYSTEM.train(labelled, unlabelled=[*labelled, *["", "123"] * 50, *stories(3, 2) * 50])
+    assert told.mention("290 documents with no label. To learn from such texts takes 50 new and")
+    assert told.mention("different ones, not 3.")
+
+
+def test_pick_says_why_it_gives_fewer(trained, told):
+    assert awacate.pick(trained, ["", "12"], 5) == []
+    assert len(awacate.pick(trained, stories(2, 1) * 9, 5)) == 2
+    assert told.mention("Picked 0, not 5")
+    assert told.mention("Picked 2, not 5")
 
 
 def test_the_commands(run, tmp_path):

@@ -76,8 +76,10 @@ def prepare_corpus(
         py3langid_model.preload()
     known = [label for own in settings.classifiers for label in own.known_labels]
     labelled, unlabelled = label_corpus(preprocess(documents), settings.labels, known)
-    labelled = with_pile(labelled, unlabelled, settings.seed) if uses_pile else labelled
-    report_left_out(0 if labelled.in_pile.any() else len(unlabelled), "no label")
+    if uses_pile:
+        labelled = with_pile(labelled, unlabelled, settings.seed)
+    else:
+        report_left_out(len(unlabelled), "no label")
     labelled = labelled.take(default_rng(settings.seed).permutation(len(labelled.documents)))
     documents, settings = labelled.documents, settings.for_labels(labelled.used)
     _report_idle_options(settings, labelled.multi_label)

@@ -15,7 +15,7 @@ from awacate.learners.linear import linear_scores
 from awacate.matrices import Array, Matrix, Rows
 from awacate.system.topics import MOST_DOCUMENTS, Topics
 
-from .labels import Labelled
+from .labels import Labelled, report_left_out
 
 _FEWEST, _MOST_CHARACTERS, _MOST_LABELS = 50, 20_000_000, 500
 _ROUNDS, _SHARE_IN_ROUNDS, _SHARE_LEARNT = 6, 0.6, 0.8
@@ -25,16 +25,18 @@ _WEIGHT_OF_TERMS = 0.75
 """Of an SVM on the terms, beside the topics. It knows more as the labels grow."""
 
 
-def with_pile(labelled: Labelled, unlabelled: Sequence[Document], seed: int) -> Labelled:
+def with_pile(labelled: Labelled, given: Sequence[Document], seed: int) -> Labelled:
     """With a sample of the unlabelled documents added, if there are enough of them to matter."""
-    size, known = (
-        len(labelled.documents),
-        {hash(d.content) for d in labelled.documents if unlabelled},
-    )
-    unlabelled = [document for document in unlabelled if hash(document.content) not in known]
-    if len(unlabelled) < max(_FEWEST, size / 2) or size > MOST_DOCUMENTS / 2:
+    if not given:
         return labelled
-    if not 2 <= labelled.used < _MOST_LABELS:
+    size, seen = len(labelled.documents), {hash(d.content) for d in labelled.documents}
+    unlabelled = []
+    for document in given:
+        if (key := hash(text := document.content)) not in seen and any(map(str.isalpha, text)):
+            seen.add(key)
+            unlabelled.append(document)
+    if reason := _why_not(labelled, len(unlabelled)):
+        report_left_out(len(given), f"no label. To learn from such texts takes {reason}")
         return labelled
     order = default_rng(seed).permutation(len(unlabelled))[: MOST_DOCUMENTS - size]
     fitting = np.cumsum([unlabelled[n].length for n in order]).searchsorted(_MOST_CHARACTERS) + 1
@@ -49,6 +51,16 @@ def with_pile(labelled: Labelled, unlabelled: Sequence[Document], seed: int) -> 
         positions=np.arange(size + len(pile)),
         in_pile=np.arange(size + len(pile)) >= size,
     )
+
+
+def _why_not(labelled: Labelled, new: int) -> str | None:
+    size = len(labelled.documents)
+    if size > MOST_DOCUMENTS // 2:
+        return f"no more than {MOST_DOCUMENTS // 2:,} labelled ones"
+    if not 2 <= labelled.used < _MOST_LABELS:
+        return f"from 2 to {_MOST_LABELS - 1} labels"
+    fewest = max(_FEWEST, (size + 1) // 2)
+    return f"{fewest:,} new and different ones, not {new:,}" if new < fewest else None
 
 
 @attrs.frozen(eq=False)

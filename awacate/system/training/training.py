@@ -97,9 +97,14 @@ def _with_pile_or_without(
     helps = with_it - without > (
         size**-0.5 if corpus.labelled.multi_label else -_BENEFIT_OF_DOUBT / size
     )
+    why = ""
+    if helps and with_it < without:
+        why = " So small a loss may be chance."
+    elif not helps and with_it >= without:
+        why = " With many labels to a document, that is too small a gain."
     hooks.notice(
         f"{'Learning' if helps else 'Not learning'} from {pile} with no label: the best label is "
-        f"right for {with_it:.0%} of held-out documents with them, and {without:.0%} without."
+        f"right for {with_it:.0%} of held-out documents with them, and {without:.0%} without." + why
     )
     if helps:
         return corpus, found
