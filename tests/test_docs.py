@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 from pathlib import Path
 
+import httpx
 import pytest
 
 import awacate
@@ -20,7 +22,6 @@ PAGES = [
     *sorted((ROOT / "docs").glob("*.md")),
     *sorted(ROOT.glob("plugins/*/README.md")),
 ]
-USUAL_ADDRESS = "http://127.0.0.1:8000/"
 BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.S | re.M)
 
 
@@ -56,6 +57,24 @@ def environment_for_installing(folder):
     return folder / "bin"
 
 
+def work_at_the_desk(address, news):
+    """What its reader does in the browser: names the categories, labels, and waits for a model."""
+
+    def ask(route, **body):
+        answer = httpx.post(f"{address}page/{route}", json=body, timeout=60, trust_env=False)
+        return answer.raise_for_status().json()
+
+    truth, deadline = {d.id: d.labels for d in news}, time.monotonic() + 120
+    ask("add_categories", categories=[{"name": label} for (label,) in set(truth.values())])
+    for _ in range(60 - ask("state")["labelled"]):
+        shown = ask("next_document", page="a", who="a")["document"]
+        seen = {"document": shown["document"], "decision": None}
+        ask("label", who="a", documents=[seen], labels=truth[shown["id"]])
+    while not (ask("state")["model"] or {}).get("f1"):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
 def test_the_examples_run(page, workplace, request):
     if page.parent.name.startswith("awacate-") and not os.environ.get("CI"):
@@ -70,16 +89,28 @@ def test_the_examples_run(page, workplace, request):
         assert done.returncode == 0, done.stdout + done.stderr
         assert " failed: " not in done.stderr
 
-    def start_server(arguments):
-        nonlocal address
+    def start_server(code):
+        """On a free port, which takes the place of the example's."""
+        port = re.search(r" --port (\d+)", code)
+        arguments = code.removesuffix(f"{port[0]}\n" if port else "").split()[1:]
         command = [sys.executable, "-m", "awacate", *arguments, "--port", "0"]
-        server = subprocess.Popen(command, cwd=workplace, stderr=subprocess.PIPE, text=True)
+        env = os.environ | {"BROWSER": "true"}
+        server = subprocess.Popen(
+            command, cwd=workplace, env=env, stderr=subprocess.PIPE, text=True
+        )
         request.addfinalizer(lambda: (server.kill(), server.communicate()))
-        address = next(
+        addresses[f"http://127.0.0.1:{port[1] if port else 8000}/"] = address = next(
             found[0] for line in server.stderr if (found := re.search(r"http://\S+/", line))
         )
+        if arguments[0] == "desk":
+            work_at_the_desk(address, request.getfixturevalue("news"))
 
-    program, address = [], USUAL_ADDRESS
+    program, addresses = [], {}
+    if page.name == "tutorial.md":  # It starts with no labels.
+        with (workplace / "articles.csv").open("r+", encoding="utf-8", newline="") as file:
+            rows = [row[:2] for row in csv.reader(file)]
+            file.truncate(file.seek(0))
+            csv.writer(file).writerows(rows)
     for language, code in blocks:
         if file := re.match(r"# (\S+\.\w+)\n", code):
             (workplace / file[1]).write_text(code, "utf-8")
@@ -89,10 +120,11 @@ def test_the_examples_run(page, workplace, request):
             (workplace / "example.toml").write_text(code, "utf-8")
             system = awacate.CategorisationSystem.from_config(workplace / "example.toml")
             assert system.train(awacate.read_corpus(workplace / "articles.csv")).labels
-        elif code.startswith("awacate serve"):
-            start_server(code.split()[1:])
+        elif code.startswith(("awacate serve", "awacate desk")):
+            start_server(code)
         elif not code.startswith("make "):  # Those are how these tests are run.
-            run("bash", "-euo", "pipefail", "-c", code.replace(USUAL_ADDRESS, address))
+            code = re.sub(r"http://127.0.0.1:\d+/", lambda usual: addresses[usual[0]], code)
+            run("bash", "-euo", "pipefail", "-c", code)
     if program:
         (workplace / "example.py").write_text("\n".join(program), "utf-8")
         run(sys.executable, "example.py")

@@ -117,7 +117,8 @@ def _read(corpus: str, reading: dict[str, Any]) -> Any:
 
 
 def _describe(counts: dict[str, int]) -> str:
-    said = f"Added {counted(counts['added'], 'document')} and the labels of {counts['labelled']:,}."
+    said = f"Added {counted(counts['added'], 'document')}"
+    said += f", and the labels of {counts['labelled']:,}." if counts["labelled"] else "."
     if counts["known"]:
         said += f" The desk had {counts['known']:,} already."
     return said + (f" Left out {counts['empty']:,} with no text." if counts["empty"] else "")

@@ -91,14 +91,18 @@ def program(name):
     return path
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 @pytest.fixture
 def proxy(tmp_path):
     """Puts nginx, with its defaults, in front of a service at /topics/, and gives its port."""
     path, started = program("nginx"), []
 
     def proxy(service):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
         (tmp_path / "nginx.conf").write_text(
             f"""daemon off; master_process off; pid nginx.pid; events {{}}
@@ -132,6 +136,25 @@ def browser():
         # Over plain HTTP, browsers tell less to any name but localhost, so tests need such a name.
         names = "--host-resolver-rules=MAP *.test 127.0.0.1"
         yield playwright.chromium.launch(executable_path=path, args=[names, "--no-proxy-server"])
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """By Mozilla's own driver, as Playwright drives only its own build."""
+    path = program("firefox-esr")
+    from marionette_driver.marionette import Marionette
+
+    port = free_port()
+    (tmp_path / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    command = [path, "--headless", "--marionette", "--no-remote", "--profile", tmp_path]
+    with subprocess.Popen(command, env=os.environ | {"HOME": str(tmp_path)}) as process:
+        try:
+            driver = Marionette(port=port)
+            driver.start_session(timeout=60)
+            driver.timeout.implicit = 20
+            yield driver
+        finally:
+            process.kill()
 
 
 @pytest.fixture
