@@ -18,6 +18,7 @@ def describe_model(model: Model) -> dict[str, Any]:
     summary = expected and expected.summary() | {"margin": margin(model, expected)}
     return {
         "labels": model.labels,
+        "learnt_labels": len(model.learnt_labels),
         "multi_label": model.multi_label,
         "languages": model.languages,
         "features": model.features,

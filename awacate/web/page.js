@@ -55,7 +55,7 @@ async function loadModel(signal) {
   const documents = Object.values(model.languages).reduce((sum, count) => sum + count);
   const names = languages.length > 4 ? `${languages.length} languages` : new Intl.ListFormat("en").format(languages.map(languageName));
   $("about").textContent =
-    `${thousands(model.labels.length)} categories, learnt from ${thousands(documents)} documents${names && ` in ${names}`}.`;
+    `${thousands(model.learnt_labels)} categories, learnt from ${thousands(documents)} documents${names && ` in ${names}`}.`;
   $("precision-row").hidden = !model.calibrated;
   if (String(model.fields) !== String(fieldInputs().map((input) => input.name))) {
     const labelled = (name) => element("label", {}, element("bdi", {}, name), element("input", { name }));

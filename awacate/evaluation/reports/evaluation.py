@@ -42,7 +42,7 @@ def save_report(
     points = evaluation.reliability if model.gives_probabilities else []
     is_wide = len(evaluation.categories) > _MOST_LABELS
     learnt = counted(sum(model.languages.values()), "document")
-    described = f"{counted(len(model.labels), 'label')}, learnt from {learnt}"
+    described = f"{counted(len(model.learnt_labels), 'label')}, learnt from {learnt}"
     save(
         "evaluation.html",
         path,
