@@ -93,6 +93,7 @@ class Decided(BaseModel):
     who: str
     at: datetime
     how: How
+    source: str | None = Field(description="The file that the document came in. Null if posted.")
 
 
 class Decisions(BaseModel):

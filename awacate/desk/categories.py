@@ -228,15 +228,15 @@ def _move(db: Connection, old: str, new: str, who: str) -> None:
     db.execute("UPDATE categories SET merged_into = ? WHERE merged_into = ?", (new, old))
     rows = db.execute(
         """
-        SELECT d.number, s.labels, s.given_by FROM assignments a
+        SELECT d.number, s.labels, s.given_by, coalesce(s.origin, s.number) FROM assignments a
         JOIN documents d ON d.number = a.document JOIN decisions s ON s.number = d.decision
         WHERE a.label = ?
         """,
         [old],
     )
     moved = [
-        decisions.Decision(number, [new if a == old else a for a in json.loads(labels)], by)
-        for number, labels, by in rows
+        decisions.Decision(number, [new if a == old else a for a in json.loads(labels)], *rest)
+        for number, labels, *rest in rows
     ]
     decisions.record(db, who, "merge", moved)
     revise(db)

@@ -14,8 +14,9 @@ Giver = Literal["person", "model", "nobody"]
 How = Literal["editor", "bulk", "correction", "import", "model", "merge", "undo"]
 
 _LOG = """
-    SELECT s.number AS decision, d.id, s.labels, s.given_by, a.who, a.at, a.how
+    SELECT s.number AS decision, d.id, s.labels, s.given_by, a.who, a.at, a.how, c.source
     FROM decisions s JOIN actions a ON a.number = s.action JOIN documents d ON d.number = s.document
+    JOIN contents c ON c.document = d.number
 """
 
 
@@ -23,6 +24,8 @@ class Decision(NamedTuple):
     document: int
     labels: Sequence[str] | None
     given_by: Giver = "person"
+    origin: int | None = None
+    """The decision that gave this label, if this one only passes it on."""
 
 
 def record(db: Connection, who: str, how: How, decisions: Sequence[Decision]) -> int | None:
@@ -31,11 +34,11 @@ def record(db: Connection, who: str, how: How, decisions: Sequence[Decision]) ->
         return None
     action = db.execute("INSERT INTO actions VALUES (NULL, ?, ?, ?)", (who, now(), how)).lastrowid
     db.executemany(
-        "INSERT INTO decisions SELECT NULL, ?, number, ?, ?, decision "
+        "INSERT INTO decisions SELECT NULL, ?, number, ?, ?, decision, ? "
         "FROM documents WHERE number = ?",
         (
-            (action, None if labels is None else as_json([*dict.fromkeys(labels)]), by, document)
-            for document, labels, by in decisions
+            (action, None if labels is None else as_json([*dict.fromkeys(labels)]), *rest, document)
+            for document, labels, *rest in decisions
         ),
     )
     if how not in ("merge", "undo"):
@@ -49,10 +52,9 @@ def check_unchanged(db: Connection, seen: Mapping[int, int | None]) -> None:
     for document, decision in seen.items():
         if not one(db, "SELECT 1 FROM documents WHERE number = ?", document):
             raise DeskError(f"there is no document {document}.")
-        for latest in _rows(db, "WHERE d.number = ? AND s.number = d.decision", document):
-            is_new = latest["decision"] > (decision or 0) and latest["how"] != "merge"
-            if is_new and latest["given_by"] == "person":
-                changed.append(latest)
+        rest = "WHERE s.document = ? AND s.number > ? AND how != 'merge' ORDER BY s.number DESC"
+        later = _rows(db, rest, document, decision or 0)
+        changed += [own for own in later[:1] if own["given_by"] == "person"]
     if changed:
         what = "this" if len(seen) == 1 else f"{counted(len(changed), 'document')} of these"
         raise ConflictError(
@@ -65,20 +67,32 @@ def taken_back(db: Connection, action: int) -> list[Decision]:
     """What stood before an action, for the documents that nobody has changed since."""
     rows = db.execute(
         """
-        SELECT s.document, before.labels, coalesce(before.given_by, 'nobody')
+        SELECT s.document, before.labels, coalesce(before.given_by, 'nobody'),
+            coalesce(before.origin, before.number)
         FROM decisions s
         JOIN documents d ON d.number = s.document
         JOIN decisions latest ON latest.number = d.decision
         LEFT JOIN decisions before ON before.number = s.replaces
-        WHERE s.action = ? AND latest.labels IS s.labels AND latest.given_by = s.given_by
-            AND (latest.number = s.number
-                OR (SELECT how FROM actions WHERE number = latest.action) = 'undo')
+        WHERE s.action = ? AND s.number IN (latest.number, latest.origin)
         """,
         [action],
     ).fetchall()
     if not rows:
         raise ConflictError("that has been changed since, so it cannot be undone.")
-    return [Decision(document, labels and json.loads(labels), by) for document, labels, by in rows]
+    return [
+        Decision(number, labels and json.loads(labels), *rest) for number, labels, *rest in rows
+    ]
+
+
+def giver(db: Connection, document: int) -> str | None:
+    """Who gave the label that stands, whoever has renamed it or put it back since."""
+    sql = """
+        SELECT who FROM documents d JOIN decisions s ON s.number = d.decision
+        JOIN decisions first ON first.number = coalesce(s.origin, s.number)
+        JOIN actions a ON a.number = first.action WHERE d.number = ?
+    """
+    who: str | None = one(db, sql, document)
+    return who
 
 
 def history(db: Connection, document: int) -> list[dict[str, Any]]:

@@ -42,7 +42,8 @@ def _records(db: Connection) -> Iterator[dict[str, Any]]:
         SELECT {", ".join(f'c."{name}"' for name in COLUMNS)}, a.who, a.at, a.how, c.fields
         FROM corpus c JOIN documents d ON d.number = c.number
         LEFT JOIN decisions s ON s.number = d.decision AND s.labels NOT NULL
-        LEFT JOIN actions a ON a.number = s.action ORDER BY c.number
+        LEFT JOIN decisions first ON first.number = coalesce(s.origin, s.number)
+        LEFT JOIN actions a ON a.number = first.action ORDER BY c.number
         """
     ):
         record = dict(zip((*COLUMNS, *LOG_COLUMNS), cells, strict=True))

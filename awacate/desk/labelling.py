@@ -111,7 +111,7 @@ def undo(workspace: Workspace, asked: Undo) -> dict[str, Any]:
         ]
         decisions.record(db, asked.who, "undo", restored)
         is_posted = "SELECT source IS NULL FROM contents WHERE document = ?"
-        waiting = (n for n, labels, _ in restored if labels is None and one(db, is_posted, n))
+        waiting = (n for n, labels, *_ in restored if labels is None and one(db, is_posted, n))
         queue.add(db, "unsure", [(number, number, None) for number in waiting])
         return {"documents": len(restored)}
 
@@ -159,6 +159,7 @@ def _shown(
         "fields": [field for field in fields if len(field[1]) <= _LONGEST_FIELD][:_FIELDS_SHOWN],
         "reason": reason,
         "note": known.name(note) if note and reason != "unsure" else note,
+        "who": decisions.giver(db, number),
         "history": history[:20],
         **suggester.suggest(document, workspace.model, [*given, *filter(None, [rival])]),
     }

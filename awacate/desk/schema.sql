@@ -78,7 +78,8 @@ CREATE TABLE decisions (
     document INTEGER NOT NULL REFERENCES documents,
     labels TEXT,  -- Empty for no category, and NULL where a label was taken back.
     given_by TEXT NOT NULL CHECK (given_by IN ('person', 'model', 'nobody')),
-    replaces INTEGER REFERENCES decisions
+    replaces INTEGER REFERENCES decisions,
+    origin INTEGER REFERENCES decisions  -- Where a merge or an undo only passes an earlier label on.
 );
 CREATE INDEX decisions_by_document ON decisions (document);
 CREATE INDEX decisions_by_action ON decisions (action);

@@ -45,7 +45,7 @@ function showDocument(found) {
   }
   const { labels, history, reason, note, text, length } = shown;
   chosen = new Set(labels?.map(({ label }) => label) ?? shown.suggested);
-  const standing = labels && `${shown.given_by === "model" ? "Filed by the model" : `Labelled by ${history[0].who}`}: ${labels.map(({ name }) => name).join(", ") || "no category"}`;
+  const standing = labels && `${shown.given_by === "model" ? "Filed by the model" : `Labelled by ${shown.who}`}: ${labels.map(({ name }) => name).join(", ") || "no category"}`;
   $("why").replaceChildren(standing ? chip(standing, shown.given_by) : "", ...WHY[reason]?.(note) ?? []);
   $("document").dataset.id = shown.id;
   $("title").dir = $("text").dir = directionOf(`${shown.title ?? ""} ${text}`);

@@ -173,3 +173,19 @@ def test_a_vocabulary_names_the_categories_and_can_be_searched(desk, run):
 )
 def test_a_wrong_request_is_told_why(desk, route, body, said):
     assert said in desk.ask(route, 422, **body)["detail"]
+
+
+def test_a_label_stays_its_givers_through_renames_merges_and_undos(desk):
+    desk.add([Document("text", id="a")])
+    desk.name("x", "y")
+    unlabelled = desk.open(1)
+    first = desk.label(unlabelled, "x", who="first")["action"]
+    second = desk.label(desk.open(1), "y", who="second")["action"]
+    desk.ask("rename", who="third", label="y", to="z")
+    desk.ask("merge", who="third", label="z", to="x")
+    assert desk.label(unlabelled, "x", status=409)["detail"].startswith("second has")
+    desk.ask("undo", 409, who="first", action=first)
+    for who, action in ("second", second), ("first", first):
+        assert desk.open(1)["who"] == json.loads(desk.documents()[0])["decided_by"] == who
+        desk.ask("undo", who=who, action=action)
+    assert desk.labels() == {"a": None}
