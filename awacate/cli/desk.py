@@ -121,4 +121,8 @@ def _describe(counts: dict[str, int]) -> str:
     said += f", and the labels of {counts['labelled']:,}." if counts["labelled"] else "."
     if counts["known"]:
         said += f" The desk had {counts['known']:,} already."
+    if counts["reworded"]:
+        said += (
+            f" It keeps its own text of {counts['reworded']:,} with the same id and few changes."
+        )
     return said + (f" Left out {counts['empty']:,} with no text." if counts["empty"] else "")

@@ -111,11 +111,13 @@ def post_documents(workspace: Workspace, asked: NewDocuments) -> dict[str, Any]:
     found = filing.predict(served.model if served else None, posted, precision)
     with workspace.file.writing() as db:
         stored = documents.store(db, entries, None)
-        before = documents.numbered(db, (number for number, is_new in stored if not is_new))
+        before = documents.numbered(
+            db, (number for number, outcome in stored if outcome != "added")
+        )
         undecided = {
             number: prediction
-            for (number, is_new), prediction in zip(stored, found, strict=True)
-            if is_new or before[number].labels is None
+            for (number, outcome), prediction in zip(stored, found, strict=True)
+            if outcome == "added" or before[number].labels is None
         }
         filing.apply(db, workspace.categories(db), served.fingerprint if served else "", undecided)
         after = documents.numbered(db, (number for number, _ in stored))
@@ -138,11 +140,7 @@ def post_corrections(workspace: Workspace, asked: Corrections) -> dict[str, Any]
     with workspace.file.writing() as db:
         known, wanted = workspace.categories(db), {}
         for correction in asked.corrections:
-            if not (number := documents.with_id(db, correction.id)):
-                raise DeskError(
-                    f"no document has the id {correction.id!r:.80}. Post it to /documents first."
-                )
-            wanted[number] = known.required(correction.labels)
+            wanted[documents.with_id(db, correction.id)] = known.required(correction.labels)
         new = [
             Decision(number, wanted[number])
             for number, own in documents.numbered(db, wanted).items()

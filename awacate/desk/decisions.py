@@ -1,7 +1,7 @@
 """The log of labels: who gave each, when and how. Nothing in it is ever changed or removed."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from .file import ConflictError, DeskError, as_json, now, one
 
 Giver = Literal["person", "model", "nobody"]
 How = Literal["editor", "bulk", "correction", "import", "model", "merge", "undo"]
+Given = tuple[Sequence[str], Giver]
 
 _LOG = """
     SELECT s.number AS decision, d.id, s.labels, s.given_by, a.who, a.at, a.how, c.source
@@ -115,7 +116,7 @@ def is_second_look(db: Connection, document: int) -> bool:
     return bool(one(db, sql, document))
 
 
-def has_had(db: Connection, document: int) -> Iterable[tuple[list[str], Giver]]:
+def has_had(db: Connection, document: int) -> list[Given]:
     sql = "SELECT labels, given_by FROM decisions WHERE document = ? AND labels IS NOT NULL"
     return [(json.loads(labels), by) for labels, by in db.execute(sql, [document])]
 

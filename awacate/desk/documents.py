@@ -2,9 +2,11 @@
 
 import hashlib
 import random
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
-from typing import Any
+from typing import Literal
 
 import attrs
 
@@ -15,11 +17,17 @@ from awacate.identifiers.pretrained import Pretrained
 from awacate.system.languages import Identifier, languages_of
 from awacate.text import TokenisedTexts
 
-from .file import as_json, now, one
+from .file import DeskError, as_json, column, now, one
 from .search import indexed_words
 
 _BY_ID = "SELECT number FROM documents WHERE CAST(id AS TEXT) = ?"
 _IS_POSTED = "(SELECT source IS NULL FROM contents WHERE document = number)"
+_MADE_UP_ID = re.compile(r"desk-\d+")
+_COPIES_COMPARED, _NAMESAKES_COMPARED = 20, 5
+_COMPARED, _ALIKE = 30_000, 0.9
+"""Fewer characters than a spreadsheet keeps of a cell, and the share of words that must agree."""
+
+Outcome = Literal["added", "known", "reworded"]
 
 
 @attrs.frozen
@@ -49,27 +57,31 @@ def numbered(db: Connection, numbers: Iterable[int]) -> dict[int, Document]:
     return dict(documents_where(db.execute, f"number IN ({','.join(map(str, map(int, numbers)))})"))
 
 
-def with_id(db: Connection, id: str | int) -> int | None:
-    """The newest, as files may each have their own document 1."""
-    found: int | None = one(db, f"{_BY_ID} ORDER BY number DESC", str(id))
-    return found
+def with_id(db: Connection, id: str | int) -> int:
+    """The posted one, if any. Files may each have their own document 1."""
+    found = column(db, f"{_BY_ID} AND {_IS_POSTED}", str(id)) or column(db, _BY_ID, str(id))
+    if not found:
+        raise DeskError(f"no document has the id {id!r:.80}. Post it to /documents first.")
+    if len(found) > 1:
+        raise DeskError(f"several documents have the id {id!r:.80}. Label it at the desk.")
+    return int(found[0])
 
 
 def store(
     db: Connection, entries: Sequence[Prepared], source: str | None
-) -> list[tuple[int, bool]]:
-    """Each one's number, and whether its text is new. A post replaces one with its id."""
-    stored, to_index = [], dict[int, str]()
+) -> list[tuple[int, Outcome]]:
+    """Each one's number. A post replaces an earlier text. A file does not, as it may be older."""
+    stored, to_index = list[tuple[int, Outcome]](), dict[int, str]()
     for entry in entries:
-        document, id = entry.document, entry.document.id
-        if same := _same(db, entry):
-            stored.append((same, False))
+        document = entry.document
+        if number := _same(db, entry):
+            stored.append((number, "known"))
             continue
-        if (
-            not source
-            and id is not None
-            and (number := one(db, f"{_BY_ID} AND {_IS_POSTED}", str(id)))
-        ):
+        number = _other_version(db, document, is_posted=not source)
+        if number and source:
+            stored.append((number, "reworded"))
+            continue
+        if number:
             _renew(db, number, entry, is_indexed=number not in to_index)
         else:
             number = _insert(db, entry)
@@ -86,22 +98,63 @@ def store(
                 document.text,
             ),
         )
-        stored.append((number, True))
+        stored.append((number, "added"))
         to_index[number] = entry.words
     # Last, as FTS5 writes out its buffer whenever a trigger runs.
     db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", sorted(to_index.items()))
     return stored
 
 
-def _same(db: Connection, entry: Prepared) -> Any:
-    if (id := entry.document.id) is None:
-        return one(db, "SELECT number FROM documents WHERE digest = ?", entry.digest)
-    return one(db, f"{_BY_ID} AND digest = ?", str(id), entry.digest)
+def _same(db: Connection, entry: Prepared) -> int | None:
+    """One with its text, and no other id. If that had no id of its own, it gets this one."""
+    id = entry.document.id
+    if id is not None and (number := one(db, f"{_BY_ID} AND digest = ?", str(id), entry.digest)):
+        return int(number)
+    sql = f"SELECT number, id FROM documents WHERE digest = ? LIMIT {_COPIES_COMPARED}"
+    for number, other in db.execute(sql, [entry.digest]).fetchall():
+        if id is None or _is_made_up(id) or _plain(id) == _plain(other):
+            return int(number)
+        if _is_made_up(other):
+            db.execute("UPDATE documents SET id = ? WHERE number = ?", (id, number))
+            return int(number)
+    return None
+
+
+def _is_made_up(id: str | int) -> bool:
+    return bool(_MADE_UP_ID.fullmatch(str(id)))
+
+
+def _plain(id: str | int) -> str:
+    """Spreadsheets and frames make 7 of 007, 7.0 of 7, and '=a of =a."""
+    return str(id).strip("' ").removesuffix(".0").lstrip("0")
+
+
+def _other_version(db: Connection, document: Document, *, is_posted: bool) -> int | None:
+    """Files may number their rows alike, so for theirs the texts must agree too."""
+    if document.id is None:
+        return None
+    if is_posted and (number := one(db, f"{_BY_ID} AND {_IS_POSTED}", str(document.id))):
+        return int(number)
+    sql = f"{_BY_ID} ORDER BY number DESC LIMIT {_NAMESAKES_COMPARED}"
+    if not (numbers := column(db, sql, str(document.id))):
+        return None
+    return next((n for n, own in numbered(db, numbers).items() if _are_alike(own, document)), None)
+
+
+def _are_alike(*pair: Document) -> bool:
+    texts = sorted((own.content[:_COMPARED] for own in pair), key=len)
+    if len(texts[0]) < _ALIKE**2 * len(texts[1]):  # Far quicker than the words.
+        return False
+    ours, theirs = (
+        {*re.findall(r"\w+", unicodedata.normalize("NFKC", t).casefold())} for t in texts
+    )
+    return len(ours & theirs) > _ALIKE * len(ours | theirs)
 
 
 def _insert(db: Connection, entry: Prepared) -> int:
     number: int = one(db, "SELECT coalesce(max(number), 0) + 1 FROM documents")
-    id = f"desk-{number}" if entry.document.id is None else entry.document.id
+    # Another desk's would clash with those that this one makes up.
+    id = f"desk-{number}" if (id := entry.document.id) is None or _is_made_up(id) else id
     draw = None if entry.document.labelled_by == "review" else random.random()
     db.execute(
         "INSERT INTO documents (number, id, digest, language, draw) VALUES (?, ?, ?, ?, ?)",

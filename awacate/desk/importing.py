@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -14,6 +14,7 @@ from awacate.components import hooks
 from awacate.corpus import Contents, Corpus, Document, scheme_of
 from awacate.corpus.records.fields import simplified
 from awacate.corpus.records.returned import ANSWER, MODELS_ANSWER, is_returned
+from awacate.errors import counted
 from awacate.identifiers.adaptive import Adaptive
 from awacate.runtime.threads import in_parallel
 from awacate.system.languages import Identifier, fit_identifier
@@ -23,7 +24,7 @@ from awacate.text.batch import batch_slices
 
 from . import categories, decisions
 from .categories import Categories
-from .decisions import Decision, Giver
+from .decisions import Decision, Given, Giver
 from .documents import Prepared, prepared, store
 from .file import SECONDS_OF_A_PAUSE, DeskFile, revise, settings
 
@@ -34,24 +35,25 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def add_corpus(file: DeskFile, corpus: Corpus) -> Counter[str]:
-    """Of one source. Counts the documents `added`, `known`, `empty` and `labelled`."""
+    """Of one source. Counts the documents by their outcome, and those `empty` and `labelled`."""
     (part,), counts = corpus.parts, Counter[str]()
+    # An empty cell says nothing of whether there can be several.
+    multi_label = is_multi_label((own for own in corpus if not _is_blank(own, part.fields)), "auto")
     with file.writing() as db:
         if scheme := scheme_of(corpus):
             categories.load_vocabulary(db, scheme)
         labels = (_sound(label) for document in corpus for label in document.labels or ())
         category_of = categories.ensure(db, Categories(db), labels)
-        if (multi_label := is_multi_label(corpus, "auto")) and not settings.get(db, "multi_label"):
+        if multi_label and not settings.get(db, "multi_label"):
+            hooks.notice("From now on a document can have several labels, as in this file.")
             settings.put(db, "multi_label", True)
             revise(db)
         known = Categories(db)
-    # Documents with no id have been given their positions, which mean nothing here.
-    has_ids = "id" in part.fields or not part.fields
-    has_ids |= any(own.id != position for position, own in enumerate(corpus, 1))
-    tidy, identifier = _Tidier(has_ids, part.fields, category_of, multi_label), _identifier(corpus)
+    tidy, identifier = _Tidier(part.fields, category_of, multi_label), _identifier(corpus)
 
     def prepare(span: slice) -> list[Prepared]:
-        return prepared([tidy(own) for own in corpus[span] if own.content.strip()], identifier)
+        placed = enumerate(corpus[span], span.start + 1)
+        return prepared([tidy(own, at) for at, own in placed if own.content.strip()], identifier)
 
     spans = list(batch_slices([document.length for document in corpus], _AT_ONCE))
     with hooks.stage("Adding", len(corpus)) as advance:
@@ -60,7 +62,13 @@ def add_corpus(file: DeskFile, corpus: Corpus) -> Counter[str]:
                 counts += _add(db, known, entries, _sound(Path(part.name).name))
             advance(len(entries))
             time.sleep(SECONDS_OF_A_PAUSE)
-    return counts + Counter(empty=len(corpus) - counts["added"] - counts["known"])
+    if replaced := counts.pop("replaced", 0):
+        hooks.notice(
+            f"Other labels take the place of those that people gave {counted(replaced, 'document')}"
+            ", at the desk or in an earlier row or file."
+        )
+    stored = counts["added"] + counts["known"] + counts["reworded"]
+    return counts + Counter(empty=len(corpus) - stored)
 
 
 def _identifier(corpus: Sequence[Document]) -> Identifier | None:
@@ -72,26 +80,33 @@ def _identifier(corpus: Sequence[Document]) -> Identifier | None:
 
 
 def _add(db: Connection, known: Categories, entries: list[Prepared], source: str) -> Counter[str]:
-    counts, given = Counter[str](), []
-    for entry, (number, is_new) in zip(entries, store(db, entries, source), strict=True):
-        counts["added" if is_new else "known"] += 1
+    counts, given, earlier = Counter[str](), [], defaultdict[int, list[Given]](list)
+    for entry, (number, outcome) in zip(entries, store(db, entries, source), strict=True):
+        counts[outcome] += 1
         labels, marked = entry.document.labels, entry.document.labelled_by
         by: Giver = "model" if marked == "model" else "person"
-        if labels is not None and (is_new or _is_news(db, known, Decision(number, labels, by))):
-            given.append(Decision(number, labels, by))
+        if labels is None:
+            continue
+        new = Decision(number, labels, by)
+        before = [] if outcome == "added" else decisions.has_had(db, number)
+        before += earlier[number]
+        if _is_news(known, new, before):
+            given.append(new)
+            earlier[number].append((labels, by))
+            counts["replaced"] += any(giver == "person" for _, giver in before)
             if not marked:  # An ordinary document's label, unless it corrects a person's.
                 sql = "UPDATE documents SET is_fair = 1 WHERE number = ? AND given_by != 'person'"
                 db.execute(sql, [number])
     decisions.record(db, source, "import", given)
-    return counts + Counter(labelled=len(given))
+    return counts + Counter(labelled=len({own.document for own in given}))
 
 
-def _is_news(db: Connection, known: Categories, new: Decision) -> bool:
+def _is_news(known: Categories, new: Decision, before: list[Given]) -> bool:
     """Labels that a document has had before must not undo a correction. Nor may a model's."""
     return not any(
         (by, new.given_by) == ("person", "model")
         or (by == new.given_by and set(map(known.current, labels)) == set(new.labels or ()))
-        for labels, by in decisions.has_had(db, new.document)
+        for labels, by in before
     )
 
 
@@ -99,12 +114,11 @@ def _is_news(db: Connection, known: Categories, new: Decision) -> bool:
 class _Tidier:
     """Makes a document as the desk keeps it, with only the fields that have no better place."""
 
-    has_ids: bool
     roles: dict[str, list[str]]
     category_of: dict[str, str]
     multi_label: bool
 
-    def __call__(self, document: Document) -> Document:
+    def __call__(self, document: Document, position: int) -> Document:
         left_out = {"labelledby"}
         if is_returned(document.fields):
             left_out |= {ANSWER, simplified(MODELS_ANSWER), "runnersup"}
@@ -113,14 +127,16 @@ class _Tidier:
             for name, value in document.fields.items()
             if not any(name in names for names in self.roles.values())
             and simplified(name) not in left_out
-            and not (name in ("title", "text") and value is getattr(document, name))
+            and not (name in ("id", "title", "text") and value is getattr(document, name))
         }
-        id = document.id if self.has_ids else None
+        # One with no id has been given its position, which means nothing here.
+        has_id = not self.roles or any(map(document.values, self.roles.get("id", ())))
+        id = document.id if has_id or document.id != position else None
         id = str(id) if isinstance(id, int) and abs(id) >= 2**53 else id  # Too large for a page.
         about = json.dumps([id, document.group, fields], ensure_ascii=False, default=str)
         id, group, fields = json.loads(_sound(about))
         labels = None
-        if document.labels or self._is_in_no_category(document):
+        if self._is_labelled(document):
             labels = [self.category_of[_sound(label)] for label in document.labels or ()]
         title, text = document.title and _sound(document.title), _sound(document.text)
         return Document(
@@ -135,14 +151,25 @@ class _Tidier:
             document.labelled_by,
         )
 
-    def _is_in_no_category(self, document: Document) -> bool:
-        """An empty cell is far more often a row that nobody has got to."""
-        if document.labels is None:
+    def _is_labelled(self, document: Document) -> bool:
+        if is_returned(document.fields) and document.labelled_by:
+            # An editor who empties a cell means it. What the model was unsure of is not filed.
+            is_unsure = "true" in map(str.lower, document.values("review"))
+            if document.labelled_by == "model":
+                return bool(document.labels) and not is_unsure
+            return document.labels is not None
+        if document.labels is None or _is_blank(document, self.roles):
             return False
-        if document.labelled_by or document.values("labelled_by"):
-            return True
-        cells = [document.fields.get(name) for name in self.roles.get("label", ())]
-        return self.multi_label and not (cells and all(str(cell).strip() == "" for cell in cells))
+        is_marked = document.labelled_by or document.values("labelled_by")
+        return bool(document.labels or is_marked or self.multi_label)
+
+
+def _is_blank(document: Document, roles: dict[str, list[str]]) -> bool:
+    """An empty cell is far more often a row that nobody has got to than one in no category."""
+    if document.labels:
+        return False
+    cells = [document.fields.get(name) for name in roles.get("label", ())]
+    return bool(cells) and all(str(cell).strip() == "" for cell in cells)
 
 
 def _sound(text: str) -> str:

@@ -174,3 +174,65 @@ def test_nothing_that_is_typed_breaks_a_search(desk):
         assert len(desk.found(typed)) <= len(TEXTS)
 
     search()
+
+
+def added(desk, tmp_path, content, **options):
+    (tmp_path / "a.csv").write_text(content, "utf-8")
+    return desk.add(tmp_path / "a.csv", labelled="label" in content, **options)
+
+
+WORDS = " ".join(f"word{n}" for n in range(30))
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "id"),
+    [
+        ("007,one", "7,one", "007"),
+        ("7,one", "7.0,one", "7"),
+        ("=a,one", "'=a,one", "=a"),
+        (",one", "a,one", "a"),
+        (",one", ",\n,one", "desk-1"),
+        ("desk-9,one", "desk-5,one", "desk-1"),
+        ("a,el fútbol", "a,el fu\u0301tbol", "a"),
+        (f"a,{WORDS} teh", f"a,{WORDS} the", "a"),
+        pytest.param(f"a,{WORDS * 200}", f"a,{(WORDS * 200)[:32_000]}…", "a", id="cut"),
+    ],
+)
+def test_a_file_that_was_saved_again_doubles_no_document(desk, tmp_path, first, again, id):
+    added(desk, tmp_path, f"id,text\n{first}")
+    added(desk, tmp_path, f"id,text,label\n{again},x".replace("\n,\n", "\nb,,\n"))
+    (record,) = map(json.loads, desk.documents())
+    assert (record["id"], record["text"], record["labels"]) == (id, first.split(",")[1], ["x"])
+
+
+def test_a_content_system_finds_its_own_document_among_those_of_files(desk):
+    desk.add([Document(WORDS, "x", "a"), Document("one", "y", 1)])
+    desk.add([Document("two", id=1)])
+    correction = {"who": "w", "corrections": [{"id": 1, "labels": ["x"]}]}
+    assert "several documents" in desk.ask("/corrections", 422, **correction)["detail"]
+    posts = [{"id": "a", "text": f"{WORDS} more"}, {"id": 1, "text": "three"}]
+    assert desk.ask("/documents", documents=posts)["documents"][0]["labels"] == ["x"]
+    assert desk.found("word1") == desk.found("more") == ["a"]
+    desk.add([Document("four", id=1)])
+    desk.ask("/corrections", **correction)
+    assert [row["snippet"] for row in desk.ask("browse", label="x")["rows"]][0] == "three"
+    assert [own["source"] for own in desk.decisions()] == ["list", "list", None]
+
+
+@pytest.mark.parametrize("by", [None, "review", "model"])
+def test_an_empty_cell_is_no_label_whoever_gave_the_others(desk, tmp_path, by):
+    added(desk, tmp_path, "id,text,label\na,one,x\nb,two,", labelled_by=by)
+    assert (desk.labels(), desk.ask("state")["multi_label"]) == ({"a": ["x"], "b": None}, False)
+
+
+def test_a_sheet_from_classify_files_only_what_the_model_was_sure_of(desk, tmp_path):
+    rows = "a,one,x,false,x", "b,two,x,true,x", "c,three,y,true,x", "d,four,,true,x", "e,five,,,"
+    added(desk, tmp_path, "\n".join(["id,text,labels,review,model_labels", *rows]))
+    assert desk.labels() == {"a": ["x"], "b": None, "c": ["y"], "d": [], "e": None}
+
+
+def test_a_label_that_a_file_replaces_is_told_of(run, tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\none,x\none,y\ntwo,y\ntwo,y")
+    said = run("desk", "a.desk", "--add", "a.csv", "--export", "csv").stderr
+    assert "those that people gave 1 document," in said
+    assert "the labels of 2." in said
