@@ -1,7 +1,10 @@
 """`awacate desk`."""
 
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -70,13 +73,17 @@ def desk(
     check_outputs([(path, DESK), (None if export else model_file, MODEL)], inputs)
     read = [_read(corpus, reading) for corpus in corpora]
     scheme = None if read else read_scheme(reading["vocabulary"], reading["hierarchy_separator"])
-    with (file := DeskFile(path)).opened():
+    file, has_changes = DeskFile(path), bool(read or scheme or table)
+    # An export alone writes nothing, so that it can rescue the labels from a full disk.
+    with file.opened() if run or has_changes else nullcontext():
         if scheme or table:
             with file.writing() as db:
                 if scheme:
                     categories.load_vocabulary(db, scheme)
                 if table and table != settings.get(db, "config"):
                     settings.put(db, "config", table)
+                    if table["labels"] != "auto":
+                        settings.put(db, "multi_label", table["labels"] == "multi")
                     revise(db)
         while read:
             tell(describe_source(attrs.asdict(read[0].parts[0])))
@@ -84,7 +91,7 @@ def desk(
         if not run:
             sys.stdout.buffer.writelines(exported(file, export))
         elif not run(file, model_file, host, port, open_in_browser if browser else announce):
-            if not (corpora or scheme or table):
+            if not has_changes:
                 raise DeskError(f"{path} is open already. Use that page, or stop it first.")
             tell("The desk is open already, and has the changes.")
 
@@ -108,10 +115,20 @@ def desk_server() -> Callable[..., bool]:
 
 def _read(corpus: str, reading: dict[str, Any]) -> Any:
     """With its labels, if it has any."""
+    import attrs
+
     from awacate import read_corpus
 
-    try:  # Standard input cannot be tried twice.
-        return read_corpus(corpus, labelled=corpus != "-", **reading)
+    if corpus == "-" or Path(corpus).is_fifo():  # A pipe cannot be tried twice.
+        pipe = nullcontext(sys.stdin.buffer) if corpus == "-" else Path(corpus).open("rb")
+        with pipe as coming, tempfile.TemporaryDirectory() as folder:
+            with (path := Path(folder, "standard input")).open("wb") as copy:
+                shutil.copyfileobj(coming, copy)
+            found = _read(str(path), reading)
+        found.parts = [attrs.evolve(found.parts[0], name=path.name)]
+        return found
+    try:
+        return read_corpus(corpus, **reading)
     except NoLabelsError:
         return read_corpus(corpus, labelled=False, **reading)
 

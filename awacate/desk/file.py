@@ -48,15 +48,13 @@ class DeskFile:
         each other, and SQLite keeps its latest changes in a log beside it."""
         with self._connected("rwc") as db:
             db.execute("BEGIN IMMEDIATE")
-            if not (version := one(db, "PRAGMA user_version")):
+            if not one(db, "PRAGMA user_version"):
                 db.execute("ROLLBACK")
                 schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
                 db.executescript(
                     f"BEGIN IMMEDIATE; {schema} PRAGMA application_id = {APPLICATION_ID}; "
                     f"PRAGMA user_version = {FORMAT};"
                 )
-            elif version > FORMAT:
-                raise DeskError(f"{self.path}: {FROM_A_LATER_RELEASE}")
             db.execute("COMMIT")
             db.execute("PRAGMA journal_mode = WAL")
             one(db, "SELECT count(*) FROM settings")  # From now on, the log outlasts other readers.
@@ -104,11 +102,18 @@ class DeskFile:
                     check_same_thread=False,
                 )
             ) as db:
+                if one(db, "PRAGMA user_version") > FORMAT:
+                    raise DeskError(f"{self.path}: {FROM_A_LATER_RELEASE}")
                 db.execute("PRAGMA journal_size_limit = 16000000")
                 yield db
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
+                raise StorageError(
+                    f"{self.path.name} is damaged. Copy it again while the desk is closed, or go "
+                    "back to a backup."
+                ) from None
             raise StorageError(
                 f"{self.path.name} cannot be used: {error}. This change was not saved, and the "
                 "earlier ones are. Check that the disk has room, and try again."

@@ -236,3 +236,33 @@ def test_a_label_that_a_file_replaces_is_told_of(run, tmp_path):
     said = run("desk", "a.desk", "--add", "a.csv", "--export", "csv").stderr
     assert "those that people gave 1 document," in said
     assert "the labels of 2." in said
+
+
+@pytest.mark.parametrize(
+    ("piped", "labels"),
+    [
+        ("id,text,label\na,one,x\nb,two,y", [["x"], ["y"]]),
+        ("id,text\na,one\nb,two", [None, None]),
+        ('{"text": "one", "label": "x"}', [["x"]]),
+        ("Rain, and then sun\nA goal, at last", [None, None]),
+    ],
+)
+def test_standard_input_is_read_as_a_file_is(run, piped, labels):
+    done = run("desk", "a.desk", "--add", "-", "--export", "jsonl", input=piped)
+    assert [record["labels"] for record in done.records()] == labels
+    assert done.stderr.startswith("standard input: ")
+
+
+def test_an_export_writes_nothing_and_a_damaged_desk_is_called_so(sheet, run, tmp_path):
+    run("desk", "a.desk", "--add", sheet, "--export", "csv")
+    before = (path := tmp_path / "a.desk").read_bytes()
+    assert len(run("desk", "a.desk", "--export", "jsonl").records()) == 3
+    assert path.read_bytes() == before
+    path.write_bytes(before[:9000])
+    assert "is damaged" in run("desk", "a.desk", "--export", "csv", code=2).stderr
+
+
+def test_a_config_for_several_labels_lets_editors_give_several(desk, run, tmp_path):
+    (tmp_path / "several.toml").write_text('labels = "multi"')
+    run("desk", "a.desk", "--config", "several.toml", "--export", "csv")
+    assert desk.ask("state")["multi_label"]
