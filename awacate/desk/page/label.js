@@ -8,6 +8,7 @@ const WHY = {
   suspect: (note) => [chip(`The model would say ${note}`, "warn")],
 };
 const HOW = { editor: "at the desk", bulk: "with others at once", correction: "as a correction", import: "imported", model: "automatically", merge: "by a change of categories", undo: "by an undo" };
+const takeDocumentTurn = turns();
 let shown = null, chosen = new Set(), decided = [], isBusy = false, onSuspects = false;
 
 function showWords(option) {
@@ -58,7 +59,8 @@ function showDocument(found) {
   $("history").lastChild.replaceChildren(...history.map((own) => element("li", {},
     `${moment(own.at)} · `, isolated(own.who), `, ${HOW[own.how]}: `, isolated(own.labels ? own.labels.join(", ") || "no category" : "no label"))));
   $("hint").textContent = desk.multi_label ? "Digits add and remove, and / searches." : "Shift chooses several, and / searches.";
-  if ($("decision").contains(document.activeElement)) document.activeElement.blur(); // Enter must accept, and not press that again.
+  // Enter must accept, and not press that again. A box keeps the focus, or its letters would be commands.
+  if (document.activeElement.matches("#label :is(a, button, summary)")) document.activeElement.blur();
   showOptions();
 }
 
@@ -80,31 +82,37 @@ async function decide(work) {
   isBusy = $("label").ariaBusy = false;
 }
 
-async function showNext() {
-  const language = $("my-language").value || null;
-  showDocument((await ask("next_document", { page: PAGE, who: who(), language, suspects: onSuspects })).document);
+// Answers may come out of order, and only the last that was asked for may show.
+async function fetchDocument(route, body) {
+  const isLatest = takeDocumentTurn(), found = await ask(route, body);
+  if (isLatest()) showDocument(found.document);
 }
 
-async function open(number) {
-  showDocument((await ask("open_document", { document: number })).document);
+function showNext() {
+  return fetchDocument("next_document", { page: PAGE, who: who(), language: $("my-language").value || null, suspects: onSuspects });
 }
 
-async function moveOn(verdict, action) {
+function open(number) {
+  return fetchDocument("open_document", { document: number });
+}
+
+async function moveOn({ document, title, text }, verdict, action) {
   const wasOpened = /^#label\/\d/.test(location.hash);
-  decided.push({ document: shown.document, opening: (shown.title || shown.text).slice(0, 80), verdict, action });
+  decided.push({ document, opening: (title || text).slice(0, 80), verdict, action });
   showRecent();
   refreshDesk().catch(() => {});
-  if (wasOpened && cameFromTheDesk) return history.back();
+  if (shown?.document !== document) return; // The editor has opened another meanwhile.
+  if (wasOpened && cameFromTheDesk) return replaceDocument(() => history.back());
   if (wasOpened) history.replaceState(null, "", "#label");
   await showNext();
 }
 
 async function save(labels) {
-  const { document, decision, options } = shown;
+  const seen = shown, { document, decision, options } = seen;
   const names = labels.map((label) => options.find((own) => own.label === label).name);
   try {
     const { action } = await ask("label", { who: who(), documents: [{ document, decision }], labels });
-    await moveOn(names.join(", ") || "No category", action);
+    await moveOn(seen, names.join(", ") || "No category", action);
   } catch (error) {
     if ([409, 422].includes(error.status)) await open(document); // Somebody has changed it, or its category.
     throw error;
@@ -118,8 +126,9 @@ async function choose(option, isOneOfSeveral) {
 }
 
 async function skip() {
-  await ask("skip", { who: who(), document: shown.document });
-  await moveOn("Skipped");
+  const seen = shown;
+  await ask("skip", { who: who(), document: seen.document });
+  await moveOn(seen, "Skipped");
 }
 
 async function undo() {
@@ -169,11 +178,18 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-views.label = async (number) => {
+// The document from before must be out of the keys' reach until the one that was asked for shows.
+function replaceDocument(load) {
+  shown = null;
+  $("document").hidden = $("decision").hidden = $("nothing-left").hidden = true;
+  return load();
+}
+
+views.label = (number) => {
   onSuspects = false;
-  await (/^\d+$/.test(number) ? open(Number(number)) : showNext());
+  return replaceDocument(/^\d+$/.test(number) ? () => open(Number(number)) : showNext);
 };
-views.suspects = async () => {
+views.suspects = () => {
   onSuspects = true;
-  await showNext();
+  return replaceDocument(showNext);
 };

@@ -14,9 +14,9 @@ addEventListener("hashchange", () => {
 async function look() {
   const before = JSON.stringify(desk);
   await refreshDesk();
-  if (JSON.stringify(desk) === before) return;
-  if (!$("overview").hidden) await views.overview();
-  if (!$("label").hidden && !shown && !isBusy) await showNext();
+  if (!$("overview").hidden && JSON.stringify(desk) !== before) await views.overview();
+  // Even if nothing has changed, a page that was closed may have let a document go.
+  if (!$("label").hidden && !$("nothing-left").hidden && !isBusy) await showNext();
 }
 
 async function keepLooking() {

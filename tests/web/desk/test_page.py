@@ -162,3 +162,42 @@ def test_the_demo_behind_a_proxy_with_a_token(page, start, proxy):
         press(page, "1")
         expect(page.locator("#counts")).to_have_text("81 of 240 labelled")
         expect(page.locator("#model-state")).to_contain_text("F1", timeout=60_000)
+
+
+def test_enter_accepts_after_a_click_on_undo(page, desk):
+    desk.add([Document(f"rain {n}", id=n) for n in range(4)])
+    desk.name("rain", "sun")
+    page.goto(str(desk.client.base_url))
+    ids = press(page, "2"), press(page, "2")
+    page.locator("#undo").click()
+    page.wait_for_selector(f"#label[aria-busy=false] #document[data-id='{ids[1]}']")
+    press(page, "Enter")
+    assert [desk.labels()[int(id)] for id in ids] == [["sun"], ["rain"]]
+
+
+def test_a_key_cannot_label_the_document_from_before_while_another_opens(page, desk):
+    desk.add([Document("one", id="a"), Document("two", id="b")])
+    desk.name("x", "y")
+    page.goto(f"{desk.client.base_url}#label/1")
+    shown(page)
+    go(page, "Browse")
+    waiting = []
+    page.route("**/page/open_document", lambda route: waiting.append(route))
+    page.locator("#rows a", has_text="two").click()
+    expect(page.locator("#browse")).to_be_hidden()
+    page.keyboard.press("1")
+    while not waiting:
+        page.wait_for_timeout(10)
+    waiting[0].continue_()
+    expect(page.locator("#text")).to_have_text("two")
+    assert desk.decisions() == []
+
+
+def test_a_document_that_another_page_lets_go_shows_by_itself(page, desk):
+    desk.add([Document("one", id="a")])
+    desk.name("x")
+    desk.next("another")
+    page.goto(str(desk.client.base_url))
+    expect(page.locator("#nothing-left")).to_be_visible()
+    desk.next("another", language="none")
+    expect(page.locator("#text")).to_have_text("one", timeout=20_000)
