@@ -120,8 +120,7 @@ def _read(corpus: str, reading: dict[str, Any]) -> Any:
     from awacate import read_corpus
 
     if corpus == "-" or Path(corpus).is_fifo():  # A pipe cannot be tried twice.
-        pipe = nullcontext(sys.stdin.buffer) if corpus == "-" else Path(corpus).open("rb")
-        with pipe as coming, tempfile.TemporaryDirectory() as folder:
+        with click.open_file(corpus, "rb") as coming, tempfile.TemporaryDirectory() as folder:
             with (path := Path(folder, "standard input")).open("wb") as copy:
                 shutil.copyfileobj(coming, copy)
             found = _read(str(path), reading)

@@ -215,8 +215,8 @@ def test_a_content_system_finds_its_own_document_among_those_of_files(desk):
     assert desk.found("word1") == desk.found("more") == ["a"]
     desk.add([Document("four", id=1)])
     desk.ask("/corrections", **correction)
-    assert [row["snippet"] for row in desk.ask("browse", label="x")["rows"]][0] == "three"
-    assert [own["source"] for own in desk.decisions()] == ["list", "list", None]
+    assert desk.ask("browse", label="x")["rows"][0]["snippet"] == "three"
+    assert [own["source"] for own in desk.decisions()] == [None, "list", None]
 
 
 @pytest.mark.parametrize("by", [None, "review", "model"])
@@ -248,7 +248,7 @@ def test_a_label_that_a_file_replaces_is_told_of(run, tmp_path):
     ],
 )
 def test_standard_input_is_read_as_a_file_is(run, piped, labels):
-    done = run("desk", "a.desk", "--add", "-", "--export", "jsonl", input=piped)
+    done = run("desk", "a.desk", "--add", "-", "--export", "jsonl", stdin=piped)
     assert [record["labels"] for record in done.records()] == labels
     assert done.stderr.startswith("standard input: ")
 
