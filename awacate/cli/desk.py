@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from awacate.errors import NoLabelsError, counted, needing
+from awacate.errors import CorpusError, NoLabelsError, counted, needing
 
 from .inspect import describe_source
 from .options import label_options, reading_options
@@ -119,11 +119,15 @@ def _read(corpus: str, reading: dict[str, Any]) -> Any:
 
     from awacate import read_corpus
 
-    if corpus == "-" or Path(corpus).is_fifo():  # A pipe cannot be tried twice.
+    # A pipe cannot be tried twice.
+    if corpus == "-" or ("://" not in corpus and Path(corpus).is_fifo()):
         with click.open_file(corpus, "rb") as coming, tempfile.TemporaryDirectory() as folder:
             with (path := Path(folder, "standard input")).open("wb") as copy:
                 shutil.copyfileobj(coming, copy)
-            found = _read(str(path), reading)
+            try:
+                found = _read(str(path), reading)
+            except CorpusError as error:
+                raise CorpusError(str(error).replace(str(path), path.name)) from None
         found.parts = [attrs.evolve(found.parts[0], name=path.name)]
         return found
     try:

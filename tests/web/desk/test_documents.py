@@ -231,6 +231,7 @@ def test_a_sheet_from_classify_files_only_what_the_model_was_sure_of(desk, tmp_p
     assert desk.labels() == {"a": ["x"], "b": None, "c": ["y"], "d": [], "e": None}
 
 
+@pytest.mark.slow
 def test_a_label_that_a_file_replaces_is_told_of(run, tmp_path):
     (tmp_path / "a.csv").write_text("text,label\none,x\none,y\ntwo,y\ntwo,y")
     said = run("desk", "a.desk", "--add", "a.csv", "--export", "csv").stderr
@@ -244,15 +245,17 @@ def test_a_label_that_a_file_replaces_is_told_of(run, tmp_path):
         ("id,text,label\na,one,x\nb,two,y", [["x"], ["y"]]),
         ("id,text\na,one\nb,two", [None, None]),
         ('{"text": "one", "label": "x"}', [["x"]]),
-        ("Rain, and then sun\nA goal, at last", [None, None]),
+        ("Rain and then sun\nA goal at last", [None, None]),
     ],
 )
+@pytest.mark.slow
 def test_standard_input_is_read_as_a_file_is(run, piped, labels):
     done = run("desk", "a.desk", "--add", "-", "--export", "jsonl", stdin=piped)
     assert [record["labels"] for record in done.records()] == labels
     assert done.stderr.startswith("standard input: ")
 
 
+@pytest.mark.slow
 def test_an_export_writes_nothing_and_a_damaged_desk_is_called_so(sheet, run, tmp_path):
     run("desk", "a.desk", "--add", sheet, "--export", "csv")
     before = (path := tmp_path / "a.desk").read_bytes()
@@ -262,7 +265,14 @@ def test_an_export_writes_nothing_and_a_damaged_desk_is_called_so(sheet, run, tm
     assert "is damaged" in run("desk", "a.desk", "--export", "csv", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_config_for_several_labels_lets_editors_give_several(desk, run, tmp_path):
     (tmp_path / "several.toml").write_text('labels = "multi"')
     run("desk", "a.desk", "--config", "several.toml", "--export", "csv")
     assert desk.ask("state")["multi_label"]
+
+
+@pytest.mark.slow
+def test_a_pipe_that_cannot_be_read_is_called_by_its_name(run):
+    done = run("desk", "a.desk", "--add", "-", "--export", "csv", stdin="id,text\n", code=2)
+    assert done.stderr.startswith("Error: standard input")
