@@ -32,7 +32,8 @@ def pick(
     records: list[dict[str, Any]] = [found.to_dict() | {"labels": []} for _, found in picked]
     if output_format == "jsonl":
         records = [
-            {key: value for key, value in record.items() if key != "labels"} | {"text": one.content}
+            {key: value for key, value in record.items() if key != "labels"}
+            | {"text": one.content, "labelled_by": "review"}
             for record, (one, _) in zip(records, picked, strict=True)
         ]
     with writing(output_format, "Writing") as write:

@@ -54,7 +54,7 @@ def with_corrections(documents: Sequence[Document]) -> Sequence[Document]:
 
 def _rank(document: Document) -> int:
     """Of two versions the higher stands, or else the later."""
-    if not document.labels and document.labelled_by != "review":
+    if document.labels is None or not (document.labels or document.labelled_by == "review"):
         return 0
     return {"model": 1, "review": 3}.get(document.labelled_by or "", 2)
 

@@ -124,6 +124,9 @@ class Models:
                 _list(db, fingerprint, False, about, [])
                 db.execute("UPDATE models SET live_at = at WHERE fingerprint = ?", [fingerprint])
                 categories.add_from_model(db, model)
+                if not settings.get(db, "config"):  # Or its rules and fields would be lost.
+                    calibrated = {} if model.state.labeller.rescales else {"decision": "calibrated"}
+                    settings.put(db, "config", model.config | calibrated)
                 if model.multi_label:
                     settings.put(db, "multi_label", True)
                     revise(db)

@@ -111,7 +111,8 @@ def _problems(
                 f"Its F1 is {found.new.micro_f1:.0%}, against the live model's "
                 f"{found.old.micro_f1:.0%}, on {len(tested):,} documents that neither has seen."
             )
-        yield from found.filing_problems
+        if not found.baseline_misses_precision:  # Else keeping the old one would mend nothing.
+            yield from found.filing_problems
     with models.file.reading() as db:
         if one(db, "SELECT is_own FROM models WHERE fingerprint = ?", live):
             return

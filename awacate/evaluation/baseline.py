@@ -38,6 +38,10 @@ class Regression:
     def passed(self) -> bool:
         return not (self.is_worse or self.lost_labels or self.filing_problems)
 
+    @property
+    def baseline_misses_precision(self) -> bool:
+        return any(_misses(self.old, level) for level in _CHECKED_LEVELS)
+
     def to_dict(self) -> dict[str, Any]:
         old = {"micro_f1": self.old.micro_f1, "macro_f1": self.old.macro_f1}
         return old | {

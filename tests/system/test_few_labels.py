@@ -210,6 +210,7 @@ def test_the_commands(run, tmp_path):
     assert "360 documents with no label" in trained.stderr
     records = list(map(json.loads, run("pick", "m", "pile.jsonl", "-n", "7").stdout.splitlines()))
     assert len({record["id"] for record in records}) == 7
+    assert {record["labelled_by"] for record in records} == {"review"}
     sheet = run("pick", "m", "pile.jsonl", "-n", "3", "--format", "csv").stdout
     assert [row["labels"] for row in csv.DictReader(io.StringIO(sheet))] == [""] * 3
     stale = run("monitor", "m", "pile.jsonl", "--report", "r.html", "--json", code=1)

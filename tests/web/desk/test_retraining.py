@@ -101,6 +101,19 @@ def test_a_model_from_elsewhere_is_kept_until_the_desk_knows_as_much(
     assert [own["is_kept"] for own in overview["models"]] == [True, False, True]
 
 
+def test_the_desk_trains_as_a_model_from_elsewhere_was_trained(open_desk, news, tmp_path):
+    members = ["pipeline", {"use": "rules", "rules": {"sport": ["gol*"]}}]
+    system = awacate.CategorisationSystem.from_config(
+        "fast", {"classifier": {"use": "ensemble", "members": members}}
+    )
+    system.train(news[:60]).save(tmp_path / "b.awacate")
+    desk = open_desk("b")
+    desk.add(news[:80])
+    assert desk.work()["live"]["is_own"]
+    assert desk.workspace.model.is_calibrated
+    assert desk.workspace.model.config["classifier"]["members"][1]["use"] == "rules"
+
+
 def test_old_models_are_pruned_and_a_lost_live_one_comes_back(desk, news, monkeypatch):
     monkeypatch.setattr(models, "KEPT", 2)
     for size in 20, 25, 30:
