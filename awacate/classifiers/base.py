@@ -92,6 +92,16 @@ class Classifier(Component, kind="classifier"):
         best = best_of(scores, y, multi_label)
         return self.candidates(multi_label)[best], scores[best]
 
+    def scores_of_choice(
+        self, chosen: "Classifier", scores: Sequence[Shortlist], multi_label: bool
+    ) -> Shortlist:
+        """The scores of what `choose` gave, from each candidate's for other documents.
+
+        Override it too if `choose` can give a classifier that is not one of the `candidates`.
+        """
+        candidates = self.candidates(multi_label)
+        return scores[candidates.index(chosen) if chosen in candidates else 0]
+
     # What it can tell of itself.
 
     def attribution(self, document: Documents, state: Any, labels: Array) -> Attribution | None:

@@ -86,10 +86,7 @@ class Ensemble(Classifier, name="ensemble"):
     ) -> tuple[Classifier, Shortlist]:
         if self.shares and self.scales:
             return self, scores[0]
-        left = iter(scores)
-        pairs = [
-            (one, list(islice(left, len(one.candidates(multi_label))))) for one in self.members
-        ]
+        pairs = self._by_member(scores, multi_label)
         members, found = zip(*(one.choose(own, y, multi_label) for one, own in pairs), strict=True)
         aligned = Shortlist.aligned(found)
         filled = [_filled(own.values, multi_label) for own in aligned]
@@ -109,6 +106,22 @@ class Ensemble(Classifier, name="ensemble"):
         shares = tried[best_of(list(map(aligned[0].with_values, blends)), y, multi_label)]
         chosen = attrs.evolve(self, members=members, shares=shares, scales=scales)
         return chosen, chosen._blend(list(compress(found, shares)), multi_label)
+
+    def scores_of_choice(
+        self, chosen: Classifier, scores: Sequence[Shortlist], multi_label: bool
+    ) -> Shortlist:
+        if self.shares and self.scales:
+            return scores[0]
+        assert isinstance(chosen, Ensemble)
+        pairs = zip(self._by_member(scores, multi_label), chosen.members, strict=True)
+        found = [one.scores_of_choice(best, own, multi_label) for (one, own), best in pairs]
+        return chosen._blend(list(compress(found, chosen.shares)), multi_label)
+
+    def _by_member(
+        self, scores: Sequence[Shortlist], multi_label: bool
+    ) -> list[tuple[Classifier, list[Shortlist]]]:
+        left = iter(scores)
+        return [(one, list(islice(left, len(one.candidates(multi_label))))) for one in self.members]
 
     def nearest_documents(self, document: Documents, state: State) -> list[dict[str, Any]]:
         members = (member.fitted for member in state["members"] if member)

@@ -85,6 +85,43 @@ def test_the_estimate_does_not_learn_from_its_own_answers():
     assert awacate.estimate(model).accuracy < 0.65
 
 
+def noisy(size, seed):
+    """Some of a story's words are another kind's, so that guesses are often wrong."""
+    found, others = stories(size, seed), stories(size, seed + 100)
+    for document, other in zip(found, others, strict=True):
+        document.text = " ".join(document.text.split()[3:] + other.text.split()[:3])
+    return found
+
+
+MEMBERS = [{"use": "pipeline", "learner": learner} for learner in ("svm", "knn")]
+
+
+@pytest.mark.parametrize("settings", [{}, {"classifier": {"use": "ensemble", "members": MEMBERS}}])
+def test_the_model_is_no_surer_of_its_pile_than_of_new_documents(settings, tmp_path):
+    system = CategorisationSystem(processor="words", identifier="none", **settings)
+    rest, new = noisy(1500, 2), noisy(1500, 3)
+    system.train(noisy(200, 1), unlabelled=rest).save(tmp_path / "model.awacate")
+    model = awacate.load(tmp_path / "model.awacate")
+
+    def overconfidence(documents):
+        pairs = zip(model.classify(documents), documents, strict=True)
+        return np.mean([p.confidence - (tuple(p.labels) == d.labels) for p, d in pairs])
+
+    assert overconfidence(rest) == pytest.approx(overconfidence(new), abs=0.04)
+    assert np.allclose(model.scores([new[0], *rest[:9]])[1:], model.scores(rest)[:9])
+    assert model.state.pile_scores
+
+
+def test_a_single_fold_by_date_scores_all_the_pile_and_knows_a_new_section():
+    labelled, rest = stories(2400, 1) + stories(60, 4, [7]), stories(1300, 2, [0, 1, 2, 3, 7])
+    for number, document in enumerate(labelled):
+        document.date = datetime(2026, 3, 2, tzinfo=UTC) + timedelta(hours=number)
+    model = SYSTEM.train(labelled, unlabelled=rest)
+    assert model.state.held_out.by_date
+    assert model.state.pile_scores.values.shape == (1040, 5)
+    assert np.isfinite(model.state.pile_scores.values).all()
+
+
 def test_a_pile_that_misleads_is_left_out(told):
     labelled, rest = stories(200, 1), stories(3000, 2)
     for number, document in enumerate(labelled):

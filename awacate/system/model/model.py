@@ -251,6 +251,8 @@ class Model:
         languages = languages_of(self.state.identifier, documents, texts)
         given = self._for_classifiers(documents, languages, texts)
         raw = self.state.topology.score(given, raw=labeller.rescales or self.has_names)
+        if pile := self.state.pile_scores:
+            raw = pile.mixed_into(raw, documents, self.state.fields)
         if names := self.state.name_evidence:
             raw = names.add(raw, texts.batch(given.rows))
         scores = labeller.probabilities(raw, languages) if labeller.rescales else raw

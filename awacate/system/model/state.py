@@ -13,6 +13,7 @@ from .familiarity import Familiarity
 from .held_out import HeldOutResults
 from .labeller import Labeller
 from .name_evidence import NameEvidence
+from .pile_scores import PileScores
 from .word_rates import WordRates
 
 
@@ -44,5 +45,7 @@ class ModelState:
     name_evidence: NameEvidence | None = None
     word_rates: WordRates | None = None
     """For `monitor`: only in a calibrated model, of enough documents."""
+    pile_scores: PileScores | None = None
+    """Only in a calibrated model that has learnt from a pile."""
     unsaved_words: dict[str, str] = attrs.field(factory=dict, metadata={"saved": False})
     """More of those, which may be in too few documents to be written to a file."""

@@ -48,6 +48,9 @@ def newest_fifth(corpus: TrainingCorpus, groups: Groups) -> list[Split]:
     fair = test[~(y[test] @ is_new)]
     fewest = _FEWEST_WITH_A_PILE if corpus.labelled.in_pile.any() else FEWEST_HELD_OUT
     is_usable = max(fewest, len(test) / 2) <= len(fair) and len(test) <= len(train)
+    if corpus.labelled.in_pile.any():  # The fold scores the pile too, so it needs new sections.
+        is_tested = np.isin(groups.of_document[test], groups.of_document[fair])
+        train = np.union1d(train, test[~is_tested])
     return [(train, fair)] if is_usable else []
 
 

@@ -34,6 +34,8 @@ class OutOfFold:
     scores: Shortlist
     by_date: bool = False
     groups: Array | None = None
+    of_pile: tuple[Array, Shortlist] | None = None
+    """The pile's rows, and their scores from folds that did not learn their guessed labels."""
 
     @property
     def has_evidence(self) -> Array:
@@ -110,8 +112,8 @@ def _score(
             own.append((route, test[numbers], [_in_single_precision(one) for one in every]))
         return own
 
-    def score(train: Array, test: Array) -> None:
-        train, others = train[~in_pile[train]], train[in_pile[train]]
+    def score(train: Array, test: Array, left_out: Array) -> None:
+        train, others = train[~in_pile[train]], np.setdiff1d(train[in_pile[train]], left_out)
         labels = y[train]
         if not is_fair[train].all():
             fair = train[is_fair[train]]
@@ -119,13 +121,19 @@ def _score(
             train, labels = _as_if_from_this_fold(corpus, fair, answers)
         if corpus.pile:
             train, labels = corpus.pile.extend(train, labels, others)
-        found.extend(scores(train, labels, test))
+        found.extend(scores(train, labels, np.union1d(test, left_out)))
 
+    if corpus.pile and len(splits) == 1:  # One fold cannot both learn a pile and leave it out.
+        ((train, test),) = splits
+        splits = [(train, test[::2]), (train, test[1::2])]
     if splits:
+        # Each fold scores a part of the pile as it does the held-out documents. Copies share one.
+        pile = np.flatnonzero(in_pile) if corpus.pile else np.empty(0, int)
+        parts = corpus.copies.originals[pile] % len(splits) if corpus.pile else pile
         with hooks.stage("Testing on held-out documents", len(splits)) as advance, hooks.quietly():
-            for split in splits:
+            for number, (train, test) in enumerate(splits):
                 with suppress(CorpusError):  # A fold may have no terms at all.
-                    score(*split)
+                    score(train, test, pile[parts == number])
                 advance(1)
     return found
 
@@ -162,8 +170,10 @@ def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutO
     """Let each classifier choose among its candidates, by the documents that it has scored."""
     y, multi_label = corpus.labelled.labels, corpus.labelled.multi_label
     classifiers, chosen, all_rows, all_scores = settings.classifiers, [], [], []
+    pile_rows, pile_scores = [], []
     for classifier in classifiers:
-        own = [part for part in scored if settings.classifier_for(part[0]) == classifier]
+        parts = [part for part in scored if settings.classifier_for(part[0]) == classifier]
+        own = _among(parts, ~corpus.labelled.in_pile) if corpus.pile else parts
         none = [Shortlist.of(np.empty((0, y.shape[1])))] * len(classifier.candidates(multi_label))
         rows = np.concatenate([np.empty(0, int), *(rows for _, rows, _ in own)])
         candidates = list(map(Shortlist.stacked, zip(*(s for _, _, s in own), strict=True))) or none
@@ -171,11 +181,25 @@ def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutO
         chosen.append(best)
         all_rows.append(rows)
         all_scores.append(scores)
+        for _, rows, candidates in _among(parts, corpus.labelled.in_pile):
+            pile_rows.append(rows)
+            pile_scores.append(classifier.scores_of_choice(best, candidates, multi_label))
     settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
     scores = Shortlist.stacked([own for own in all_scores if len(own)] or all_scores[:1])
     return OutOfFold(
-        settings, np.concatenate(all_rows), scores.with_values(scores.values.astype(float))
+        settings,
+        np.concatenate(all_rows),
+        scores.with_values(scores.values.astype(float)),
+        of_pile=(np.concatenate(pile_rows), Shortlist.stacked(pile_scores)) if pile_rows else None,
     )
+
+
+def _among(scored: _Scored, is_wanted: Array) -> _Scored:
+    return [
+        (route, rows[wanted], [own[wanted] for own in candidates])
+        for route, rows, candidates in scored
+        if (wanted := is_wanted[rows]).any()
+    ]
 
 
 def _in_single_precision(scores: Shortlist) -> Shortlist:

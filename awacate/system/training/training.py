@@ -1,7 +1,7 @@
 """From labelled documents to a model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import attrs
 import numpy as np
@@ -18,6 +18,7 @@ from awacate.system.model.held_out import HeldOutResults
 from awacate.system.model.labeller import Labeller
 from awacate.system.model.model import Model
 from awacate.system.model.name_evidence import NameEvidence
+from awacate.system.model.pile_scores import PileScores
 from awacate.system.model.state import ModelState
 from awacate.system.preprocessing import editing_plugins
 from awacate.system.splitting.copies import Copies
@@ -56,6 +57,7 @@ def train(given: Settings, documents: Sequence[Document]) -> Model:
     is_alone = settings.topology != "per-language" and type(settings.stages.classifier) is Pipeline
     for_fitting = attrs.evolve(corpus.documents.take(rows), is_last_use=is_alone)
     in_use = {name for own in settings.classifiers for name in own.fields_in_use}
+    fields = {name: always for name, always in corpus.fields.items() if name in in_use}
     state = ModelState(
         identifier=corpus.identifier,
         topology=fit_topology(settings, for_fitting, y, labelled.names),
@@ -66,13 +68,14 @@ def train(given: Settings, documents: Sequence[Document]) -> Model:
         label_map=label_map_of(documents),
         label_names=label_names_of(documents),
         plugins=editing_plugins(labelled.documents),
-        fields={name: always for name, always in corpus.fields.items() if name in in_use},
+        fields=fields,
         fingerprints=np.sort(copies.fingerprints),
         sketches=copies.sketches,
         common_words=corpus.common_words,
         taxonomy=labelled.taxonomy,
         name_evidence=names,
         word_rates=corpus.word_rates,
+        pile_scores=_pile_scores(corpus, out_of_fold, rows, fields) if held_out else None,
     )
     return Model(settings, labelled.names, labelled.multi_label, languages, state)
 
@@ -114,6 +117,20 @@ def _with_pile_or_without(
         corpus.labelled, corpus.documents.texts, corpus.languages, rows
     )
     return attrs.evolve(alone, common_words=words, familiarity=familiarity), found_alone
+
+
+def _pile_scores(
+    corpus: TrainingCorpus, found: OutOfFold, learnt: Array, fields: Collection[str]
+) -> PileScores | None:
+    """Only of the texts whose guesses were learnt. The final classifier is fair to the others."""
+    if not found.of_pile:
+        return None
+    rows, scores = found.of_pile
+    originals = corpus.copies.originals
+    guessed = np.setdiff1d(originals[learnt], originals[~corpus.labelled.in_pile])
+    is_learnt = np.isin(originals[rows], guessed)
+    documents = [corpus.labelled.documents[row] for row in rows[is_learnt].tolist()]
+    return PileScores.of(documents, fields, scores[is_learnt]) if documents else None
 
 
 def with_names(corpus: TrainingCorpus, found: OutOfFold) -> tuple[OutOfFold, NameEvidence | None]:
