@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections import Counter
+from itertools import product
 
 import numpy as np
 from harness import print_header, print_row, task_folder
@@ -33,6 +34,35 @@ def pile():
             models = SYSTEM.train(labelled), SYSTEM.train(labelled, unlabelled=rest)
             found.append([100 * awacate.evaluate(model, test).accuracy for model in models])
         print_row(task, *np.mean(found, axis=0))
+
+
+def promise():
+    """Precision (share filed), on 4,000 texts of the pile and on 2,000 others of that file."""
+    asked = 0.9, 0.95
+    columns = [f"{kind}: {what}" for kind in ("Pile", "New") for what in ("90%", "95%", "ECE")]
+    print_header("Task", "Labels", *columns, "Accuracy: pile, new")
+    for task, size in product(LARGE, (100, 300, 1000)):
+        counts, errors, right = np.zeros((2, 2, 3)), np.zeros(2), np.zeros(2)
+        for seed in range(2):
+            corpus = shuffled(task, "train", seed)
+            new, rest = corpus[size : size + 2000], corpus[size + 2000 : size + 6000]
+            model = SYSTEM.train(corpus[:size], unlabelled=rest)
+            for kind, documents in enumerate([rest, new]):
+                for level, precision in enumerate(asked):
+                    found = model.classify(documents, min_precision=precision)
+                    pairs = list(zip(found, documents, strict=True))
+                    hits = np.array([next(iter(p.scores), "") in d.labels for p, d in pairs])
+                    filed = np.array([not p.review for p in found])
+                    counts[kind, level] += hits[filed].sum(), filed.sum(), len(filed)
+                sure = np.array([p.confidence for p in found]).clip(0)
+                tenths = np.array_split((sure - hits)[sure.argsort()], 10)
+                errors[kind] += 50 * np.mean([abs(own.mean()) for own in tenths])
+                right[kind] += 50 * hits.mean()
+        cells = []
+        for own, error in zip(counts, errors, strict=True):
+            cells += [f"{100 * a / b:.1f} ({100 * b / n:.0f})" if b else "none" for a, b, n in own]
+            cells.append(error)
+        print_row(task, str(size), *cells, f"{right[0]:.1f}, {right[1]:.1f}")
 
 
 def picking():
@@ -79,7 +109,7 @@ def monitoring():
 
 if __name__ == "__main__":
     logging.getLogger("awacate").setLevel(logging.ERROR)
-    for part in pile, picking, monitoring:
+    for part in pile, promise, picking, monitoring:
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             part()
             print()
