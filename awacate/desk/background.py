@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 
 import attrs
-import psutil
 from numpy.random import default_rng
 
 from awacate.components import hooks
@@ -189,7 +188,6 @@ def _end_with_the_desk() -> None:
 def main(desk: Path, live: Path, *plugins: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The desk gets Ctrl-C too, and ends this.
     threading.Thread(target=_end_with_the_desk, daemon=True).start()
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     for plugin in plugins:
         load_file(plugin)
     with hooks.quietly():

@@ -9,6 +9,8 @@ from contextlib import suppress
 from sqlite3 import Connection
 from typing import NamedTuple
 
+import psutil
+
 from awacate.components import single_file
 from awacate.errors import AwacateError
 
@@ -16,6 +18,7 @@ from .file import findings, one, settings
 from .models import Models
 
 _SECONDS_BETWEEN_LOOKS = 0.25
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
 _MANY_LABELS, _MANY_DOCUMENTS = 10, 200
 _SECONDS_OF_QUIET, _SECONDS_AT_MOST = 15, 300
 
@@ -119,4 +122,6 @@ class Scheduler:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
         )
+        with suppress(psutil.Error):  # From here, before its libraries have started their threads.
+            psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
         self._tried, self._started_at, self.is_asked = progress, time.monotonic(), False

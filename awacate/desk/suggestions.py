@@ -9,6 +9,7 @@ import attrs
 
 from awacate.corpus import Document
 from awacate.system.model.model import Model
+from awacate.system.model.prediction import Prediction
 from awacate.text.phrase_search import PhraseSearch
 
 from . import queue
@@ -19,7 +20,8 @@ from .search import with_phrase
 KEYS = 9
 """As many as there are digits to choose them with."""
 _MOST_WORDS = 40
-_READ_FOR_KEYWORDS = 100_000
+_MARKED = 6000
+"""Characters. The rest of a long text is scored, but to explain it would keep an editor waiting."""
 _FOR_THE_UNLEARNT, _EXAMPLES_SOUGHT, _MOST_SOUGHT = 2, 4, 100
 
 
@@ -40,7 +42,7 @@ class Suggester:
         words, scores, suggested = self._keywords_in(document), dict[str, float](), list[str]()
         ranked = sorted(words, key=lambda label: -len(words[label]))
         if model:
-            (found,) = model.classify([document], top=KEYS, explain=True)
+            found = _predicted(model, document)
             for label, score in found.scores.items():
                 if current := self.known.current(label):
                     scores[current] = min(1, scores.get(current, 0) + score)
@@ -72,10 +74,19 @@ class Suggester:
 
     def _keywords_in(self, document: Document) -> dict[str, list[dict[str, Any]]]:
         found = defaultdict(list)
-        for number, places in self._search.places(document.content[:_READ_FOR_KEYWORDS]).items():
+        for number, places in self._search.places(document.content[:_MARKED]).items():
             label, phrase = self._owners[number]
             found[label].append({"word": phrase, "weight": 1, "positions": places})
         return dict(found)
+
+
+def _predicted(model: Model, document: Document) -> Prediction:
+    is_short = document.length <= _MARKED
+    (found,) = model.classify([document], top=KEYS, explain=is_short)
+    if not is_short:
+        opening = attrs.evolve(document, text=document.text[:_MARKED])
+        found.explanations = model.classify([opening], explain=True)[0].explanations
+    return found
 
 
 def seek_examples(db: Connection, known: Categories) -> None:

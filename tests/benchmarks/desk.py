@@ -11,6 +11,7 @@ from collections import defaultdict
 
 import httpx
 import numpy as np
+import psutil
 from harness import AWACATE, WORK, print_header, print_machine, print_row, task_folder
 
 SIZE, FOLDER = 200_000, WORK / "desk"
@@ -48,7 +49,7 @@ def write_corpus(path, labelled):
             )
 
 
-def edit(client, times, *, labels):
+def edit(client, times):
     """One round of an editor's work, with every search."""
 
     def ask(name, route, **body):
@@ -59,18 +60,11 @@ def edit(client, times, *, labels):
 
     shown = ask("The next document", "next_document", page="a", who="a")["document"]
     seen = [{"document": shown["document"], "decision": shown["decision"]}]
-    if labels:
-        ask(
-            "Saving a label",
-            "label",
-            who="a",
-            documents=seen,
-            labels=[shown["options"][0]["label"]],
-        )
+    ask("Saving a label", "label", who="a", documents=seen, labels=shown["suggested"])
     words = re.findall(r"\w{4,}", shown["text"]) or ["none"]
     for name, search in SEARCHES.items():
         ask(name, "browse", **search(words[len(words) // 2]))
-    return ask("The desk's state", "state")
+    ask("The desk's state", "state")
 
 
 def measure(case):
@@ -87,28 +81,27 @@ def measure(case):
             size = corpus.stat().st_size / 1e6
             print(f"\n{case}: {size:.0f} MB added in {time.perf_counter() - start:.0f} s.")
             client = httpx.Client(base_url=address, timeout=60, trust_env=False)
-            while not (state := client.post("page/state", json={}).json())["model"]:
+            while not client.post("page/state", json={}).json()["model"]:
                 time.sleep(1)
             print(f"The first model is live after {time.perf_counter() - start:.0f} s.\n")
-            # Until two more models have been trained, and the page has switched to any that passed.
+            # Until another model has been trained, and the page has switched to it if it passed.
             busy, rest = defaultdict(list), defaultdict(list)
-            while len(client.post("page/overview", json={}).json()["models"]) < 3:
-                edit(client, busy, labels=True)
-                time.sleep(0.5)
-            for _ in range(20):
-                edit(client, busy, labels=True)
-            while state["is_working"]:
-                time.sleep(20)
-                state = client.post("page/state", json={}).json()
+            while len(client.post("page/overview", json={}).json()["models"]) < 2:
+                edit(client, busy)
+                time.sleep(0.3)
+            for _ in range(30):
+                edit(client, busy)
+            for worker in psutil.Process(process.pid).children():
+                worker.suspend()
             for _ in range(100):
-                edit(client, rest, labels=False)
+                edit(client, rest)
         finally:
             process.terminate()
     print_header(
         "Milliseconds", "Retraining: median", "99%", "Longest", "At rest: median", "Longest"
     )
     for name, own in busy.items():
-        quiet = np.percentile(rest[name], [50, 100]) if name in rest else ["", ""]
+        quiet = np.percentile(rest[name], [50, 100])
         print_row(name, *np.percentile(own, [50, 99, 100]), *quiet)
     print(f"\nOf {len(busy['The next document'])} rounds.")
 
