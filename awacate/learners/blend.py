@@ -34,6 +34,7 @@ class _Task:
 
     prepare: Callable[[Learner, State], Any]
     score: Callable[[Learner, Matrix, Any], Array]
+    contributions: Callable[[Learner, Matrix, Any], Array | None]
 
 
 def _margins(member: Learner, X: Matrix, state: State) -> Array:
@@ -41,8 +42,16 @@ def _margins(member: Learner, X: Matrix, state: State) -> Array:
     return checked(member, "score_problems", found, (X.shape[0], np.shape(found)[-1]))
 
 
-_CLASSES = _Task(prepare, lambda member, X, state: centred(member.score_rows(X, state)))
-_PROBLEMS = _Task(lambda member, state: member.prepare_problems(state), _margins)
+_CLASSES = _Task(
+    prepare,
+    lambda member, X, state: centred(member.score_rows(X, state)),
+    lambda member, row, state: member.contributions(row, state),
+)
+_PROBLEMS = _Task(
+    lambda member, state: member.prepare_problems(state),
+    _margins,
+    lambda member, row, state: member.problem_contributions(row, state),
+)
 
 
 @attrs.frozen
@@ -100,7 +109,11 @@ class Blend(Learner, name="blend"):
 
     @shortcut("score")
     def contributions(self, row: Matrix, state: State) -> Array | None:
-        return linear_contributions(row, state) if _is_merged(state) else None
+        return self._contributions(row, state, _CLASSES)
+
+    @shortcut("fit", "score", "two_class_margin", "contributions")
+    def problem_contributions(self, row: Matrix, state: State) -> Array | None:
+        return self._contributions(row, state, _PROBLEMS)
 
     @shortcut("fit", "score", "two_class_margin", "fit_problems", "score_problems", "prepare")
     def has_problem_weights(self) -> bool:
@@ -155,6 +168,17 @@ class Blend(Learner, name="blend"):
             (share, scale, task.score(member, X, own))
             for member, share, scale, own in self._members(state)
         )
+
+    def _contributions(self, row: Matrix, state: State, task: _Task) -> Array | None:
+        if _is_merged(state):
+            return linear_contributions(row, state)
+        parts = []
+        for member, share, scale, own in self._members(state):
+            found = task.contributions(member, row, own) if member.has_plain_weights() else None
+            if found is None:
+                return None
+            parts.append((share, scale, centred(found) if task is _CLASSES else found))
+        return weighted_sum(parts)
 
     def _members(self, state: State) -> Iterator[tuple[Learner, float, float, State]]:
         """Each that has a share, with that, its scale and its state."""

@@ -105,6 +105,12 @@ TEXT = "Hoy el EQUIPO marcó dos goles; el equipo, 球队赢, bajo la lluvia"
         {"learner": "naive-bayes", "processor": "stems"},
         {"learner": "rocchio", "topology": "per-language"},
         {"processor": "neutral-stems", "decomposer": "one-to-all"},
+        {  # With many labels, weights are sparse and cannot be merged.
+            "learner": {
+                "members": [{"use": use, "max_weights": 50_000} for use in ("svm", "naive-bayes")],
+                "shares": [0.6, 0.4],
+            }
+        },
     ],
 )
 def test_for_a_linear_model_the_words_add_up_to_the_score(news, multi_news, settings, many):
