@@ -21,9 +21,12 @@ from .errors import ModelError as ModelError
 from .errors import PluginError as PluginError
 from .evaluation.baseline import check_against as check_against
 from .evaluation.comparison import compare as compare
+from .evaluation.comparison import compare_each as compare_each
 from .evaluation.estimate import estimate as estimate
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import validate as validate
+from .evaluation.figures import figures as figures
+from .evaluation.figures import save_figures as save_figures
 from .evaluation.measures import Evaluation as Evaluation
 from .evaluation.reports.evaluation import save_report as save_report
 from .identifiers.base import LanguageIdentifier as LanguageIdentifier
@@ -48,6 +51,7 @@ from .system.languages import identify as identify
 from .system.model.model import Model as Model
 from .system.model.model import load as load
 from .system.model.prediction import Prediction as Prediction
+from .system.model.prediction import Predictions as Predictions
 from .system.splitting.evaluator import Evaluator as Evaluator
 from .system.splitting.groups import Groups as Groups
 from .system.system import CategorisationSystem as CategorisationSystem

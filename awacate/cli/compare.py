@@ -22,11 +22,12 @@ from .options import (
     resource_options,
     set_option,
 )
-from .terminal import percent, printable, table
+from .terminal import printable, table, tell
 from .wording import for_command_line
 
 if TYPE_CHECKING:
     from awacate.evaluation.ranking import Comparison
+    from awacate.evaluation.table import Table
 
 
 @click.command()
@@ -48,12 +49,22 @@ if TYPE_CHECKING:
 @click.option(
     "--learning-curve", is_flag=True, help="Also train on an eighth, a quarter and a half."
 )
+@click.option(
+    "--baseline", metavar="ROW", help="The row to set the others against.  [default: the best]"
+)
+@click.option(
+    "--each", is_flag=True, help="Compare on each CORPUS by itself, with a --test for each or none."
+)
 @json_option
+@click.option("--latex", "as_latex", is_flag=True, help="Print the table as LaTeX.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
 @click.option(
     "--predictions", type=Path, metavar="FILE.csv", help="Write each document's prediction."
 )
 @click.option("--save-best", type=Path, metavar="FILE.toml", help="Write the best configuration.")
+@click.option(
+    "--figures", type=Path, metavar="FILE.svg|pdf", help="Write figures, named after this."
+)
 @report_option
 @label_options
 @resource_options
@@ -67,10 +78,14 @@ def compare(
     tests: tuple[str, ...],
     seed: int,
     learning_curve: bool,
+    baseline: str | None,
+    each: bool,
     as_json: bool,
+    as_latex: bool,
     as_csv: bool,
     predictions: Path | None,
     save_best: Path | None,
+    figures: Path | None,
     report: Path | None,
     **reading: Any,
 ) -> None:
@@ -78,62 +93,81 @@ def compare(
     import tomli_w
 
     import awacate
-    from awacate.evaluation.reports import REPORT, save, wording
+    from awacate.evaluation.figures import FIGURE, numbers_in, paths_of_figures
+    from awacate.evaluation.reports import REPORT
     from awacate.runtime.files import Kind, check_outputs, write_whole
     from awacate.system.config.sources import is_config
 
-    if (evaluator and tests) or (as_json and as_csv):
-        both = "--json or --csv" if as_json and as_csv else "--evaluator or --test"
-        raise click.UsageError(f"Give {both}, not both.")
+    if evaluator and tests:
+        raise click.UsageError("Give --evaluator or --test, not both.")
+    if as_json + as_csv + as_latex > 1:
+        raise click.UsageError("Give one of --json, --csv and --latex, not both.")
+    if each and len(tests) not in (0, len(set(corpora))):
+        raise click.UsageError("With --each, give a --test for each CORPUS, in order, or none.")
     configs, grid = configs or ("default",), _grid(vary)
     changes = (f"evaluator.use={evaluator}", *changes) if evaluator else changes
     table_kind, config_kind = (
         Kind("a table of predictions", _is_predictions),
         Kind("a config", is_config),
     )
-    if predictions or save_best or report:
+    if predictions or save_best or report or figures:
         for config, *values in product(configs, *grid.values()):
             with suppress(AwacateError):  # Only to learn which files it reads. Its row will say.
                 point = dict(zip(grid, values, strict=True))
                 awacate.CategorisationSystem.from_config(config, *changes, point)
-        outputs = (predictions, table_kind), (save_best, config_kind), (report, REPORT)
+        outputs = [(predictions, table_kind), (save_best, config_kind), (report, REPORT)]
+        if figures:
+            paths = paths_of_figures(figures, numbers_in(grid), learning_curve).values()
+            outputs += [(path, FIGURE) for path in paths]
         check_outputs(outputs, [*corpora, *tests, reading["label_map"], reading["vocabulary"]])
-    on_test_side: dict[str, Any] = reading | {"split": "test"}
-    corpus = awacate.read_corpus(*corpora, **reading)
-    test = awacate.read_corpus(*tests, **on_test_side) if tests else None
-    comparison = awacate.compare(
-        corpus,
-        configs,
-        vary=grid,
-        changes=changes,
-        test=test,
-        seed=seed,
-        learning_curve=learning_curve,
-    )
-    best = comparison.best
-    if as_json:
-        click.echo(json.dumps(comparison.to_dict(), ensure_ascii=False))
-    elif as_csv:
-        run = {"seed": seed, **comparison.versions}
-        sys.stdout.buffer.write(_csv([row.summary() | run for row in comparison.rows]))
+
+    def read(*sources: str, **changed: Any) -> Any:
+        return awacate.read_corpus(*sources, **reading | changed) if sources else None
+
+    options: dict[str, Any] = {"vary": grid, "changes": changes, "seed": seed}
+    options |= {"learning_curve": learning_curve, "baseline": baseline}
+    found: Any
+    if each:
+        tested = {
+            name: read(test, split="test") for name, test in zip(corpora, tests, strict=False)
+        }
+        named = {name: read(name) for name in corpora}
+        found = awacate.compare_each(named, configs, tests=tested or None, **options)
     else:
-        click.echo(_table(comparison))
-        for row in (row for row in comparison.rows if row.curve):
-            series = row.curve_by_language().items()
-            lines = [
-                [name, *(f"{dict(own)[n]:.1f}" if n in dict(own) else "-" for n, _ in row.curve)]
-                for name, own in series
-            ]
-            click.echo(f"\nMicro F1 of {printable(row.name)}, by training documents:")
-            click.echo(table(lines, ["language", *(f"{size:,}" for size, _ in row.curve)]))
+        found = awacate.compare(read(*corpora), configs, test=read(*tests, split="test"), **options)
+    best, parts = found.best, found.by_corpus if each else {"": found}
+
+    def of(corpus: str) -> dict[str, str]:
+        return {"corpus": corpus} if each else {}
+
+    if as_json or as_latex:
+        click.echo(json.dumps(found.to_dict(), ensure_ascii=False) if as_json else found.to_latex())
+    elif as_csv:
+        records = [
+            record | {"seed": seed, **own.versions, "checksum": own.checksum} | of(corpus)
+            for corpus, own in parts.items()
+            for record in own.records()
+        ]
+        sys.stdout.buffer.write(_csv(records))
+    else:
+        for corpus, own in parts.items():
+            click.echo(f"{printable(corpus)}\n\n{_described(own)}\n" if each else _described(own))
+        if each:
+            click.echo(f"Micro F1 on all of them\n\n{_aligned(found.table())}")
     if predictions:
-        records = [{"name": row.name} | p for row in comparison.rows for p in row.predictions()]
+        records = [
+            {"name": row.name} | record | of(corpus)
+            for corpus, own in parts.items()
+            for row in own.rows
+            for record in row.predictions()
+        ]
         write_whole(predictions, table_kind, _csv(records))
     if save_best:
         write_whole(save_best, config_kind, tomli_w.dumps(best.config).encode())
     if report:
-        about = {"Corpus": wording.sources(corpus), "Tested on": wording.sources(test)}
-        save("comparison.html", report, about, comparison=comparison)
+        found.save_report(report)
+    if figures:
+        tell(f"Wrote {', '.join(map(str, awacate.save_figures(found, figures)))}.")
 
 
 def _is_predictions(path: Path) -> bool:
@@ -166,36 +200,24 @@ def _grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
 def _csv(records: list[dict[str, Any]]) -> bytes:
     from awacate.corpus.io.spreadsheet import csv_lines
 
-    names = list(records[0])
+    names = list(dict.fromkeys(name for record in records for name in record))
     return csv_lines([names, *([record.get(name) for name in names] for record in records)])
 
 
-def _table(comparison: Comparison) -> str:
-    from awacate.evaluation.reports.wording import seconds
+def _aligned(found: Table) -> str:
+    return table(found.rows, found.header)
 
-    def with_spread(found: dict[str, Any], measure: str) -> str:
-        spread = found[f"{measure}_spread"]
-        return percent(found[measure]) + ("" if spread is None else f" ± {percent(spread)}")
 
-    rows = [
-        [
-            found["name"],
-            with_spread(found, "micro_f1"),
-            with_spread(found, "macro_f1"),
-            f"{found['error']:.4f}",
-            found["features"],
-            seconds(found["train_seconds"]),
-            seconds(found["classify_seconds"]),
-            f"{found['peak_mb']:.0f} MB",
-            row.verdict,
-        ]
-        for row in comparison.rows
-        if row.trials and (found := row.summary())
-    ]
-    header = ["config", "micro F1", "macro F1", "error", "features", "train", "classify", "memory"]
+def _described(comparison: Comparison) -> str:
     failures = [
-        printable(f"{r.name} failed: {for_command_line(r.failure)}")
-        for r in comparison.rows
-        if r.failure
+        f"{r.name} failed: {for_command_line(r.failure)}" for r in comparison.rows if r.failure
     ]
-    return "\n".join([table(rows, [*header, "against the best"]), *failures, "", *comparison.notes])
+    lines = [_aligned(comparison.table()), *map(printable, [*failures, "", *comparison.notes])]
+    for row in (row for row in comparison.rows if row.curve):
+        points = [
+            [name, *(f"{dict(own)[n]:.1f}" if n in dict(own) else "-" for n, _ in row.curve)]
+            for name, own in row.curve_by_language().items()
+        ]
+        lines.append(f"\nMicro F1 of {printable(row.name)}, by training documents:")
+        lines.append(table(points, ["language", *(f"{size:,}" for size, _ in row.curve)]))
+    return "\n".join(lines)

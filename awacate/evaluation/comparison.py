@@ -1,9 +1,10 @@
 """Runs several configurations on the same splits, each in a process of its own."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -13,11 +14,10 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.options import build
 from awacate.corpus import Document, as_documents
-from awacate.errors import AwacateError, ConfigError
+from awacate.errors import AwacateError, ConfigError, suggest
 from awacate.matrices import Array
 from awacate.runtime.executor import is_spreading, spread
 from awacate.runtime.isolation import isolated
-from awacate.system.config.sources import ConfigSource
 from awacate.system.preprocessing import preprocess
 from awacate.system.splitting.evaluator import Evaluator, Split
 from awacate.system.splitting.groups import Groups
@@ -25,40 +25,47 @@ from awacate.system.system import CategorisationSystem
 from awacate.system.training.labels import is_multi_label
 
 from .evaluate import fair_sample, with_labels
+from .grid import Candidates, Changes, rows_of
 from .learning_curve import smaller_splits
-from .ranking import Comparison, Row
-from .significance import p_value
+from .ranking import Comparison, Contrast, Row
+from .reports import wording
+from .several import Comparisons
+from .significance import holm, interval, p_value
 from .trial import Trial, run_trial, warm_up
-
-Candidate = ConfigSource | CategorisationSystem
 
 
 def compare(
     documents: Iterable[Any],
-    configs: Sequence[Candidate] | Mapping[str, Candidate] = ("default",),
+    configs: Candidates = ("default",),
     *,
     vary: Mapping[str, Sequence[Any]] | None = None,
-    changes: Sequence[str | Mapping[str, Any]] = (),
+    changes: Changes = (),
     evaluator: Evaluator | str | Mapping[str, Any] | None = None,
     test: Iterable[Any] | None = None,
     seed: int = 0,
     learning_curve: bool = False,
+    baseline: str | None = None,
 ) -> Comparison:
     """Rank presets, files, dicts or systems, each with every combination of the values of `vary`.
 
     The splits are `evaluator`'s, else those of the first config's. With `test`, there is one:
-    `documents` against `test`. A config that fails becomes a row with a `failure`.
+    `documents` against `test`. A config that fails becomes a row with a `failure`. An option is
+    varied only where it applies. Each row is set against the one named `baseline`, or the best.
     """
     if evaluator and test is not None:
         raise ConfigError("give an evaluator or a test corpus, not both.")
     if any(key.partition(".")[0] == "evaluator" for key in vary or ()):
         raise ConfigError("all the rows share their splits, so the evaluator cannot be varied.")
-    rows = list(_rows(configs, vary or {}, changes))
+    rows = rows_of(configs, vary or {}, changes)
     systems = [row.system for row in rows if row.system]
     if not systems:
         raise ConfigError(rows[0].failure if rows else "there is no config to compare.")
-    corpus = list(preprocess(as_documents(documents)))
-    tested = None if test is None else preprocess(as_documents(test))
+    if baseline not in (None, *(names := [row.name for row in rows])):
+        raise ConfigError(f"no row is called {baseline!r}. {suggest(baseline, names)}")
+    sources = {"Corpus": wording.sources(documents), "Tested on": wording.sources(test)}
+    documents, test = as_documents(documents), None if test is None else as_documents(test)
+    checksum = _checksum([*documents, *(test or ())])
+    corpus, tested = list(preprocess(documents)), None if test is None else preprocess(test)
     multi_label = all(is_multi_label(corpus, system.settings.labels) for system in systems)
     if tested is None:
         corpus = with_labels(corpus, multi_label)
@@ -83,7 +90,26 @@ def compare(
     if learning_curve:
         rows = [_with_curve(row, work, len(splits)) if row.trials else row for row in rows]
     tested_groups = groups[np.concatenate([numbers for _, numbers in splits])]
-    return Comparison(_ranked(rows, tested_groups), evaluator, len(splits), len(corpus), seed)
+    rows = _ranked(rows, tested_groups, baseline)
+    return Comparison(rows, evaluator, len(splits), len(corpus), seed, checksum, sources)
+
+
+def compare_each(
+    corpora: Mapping[str, Iterable[Any]],
+    configs: Candidates = ("default",),
+    *,
+    tests: Mapping[str, Iterable[Any]] | None = None,
+    **options: Any,
+) -> Comparisons:
+    """`compare` on each of several corpora, by name. `tests` has a test corpus for each."""
+    if not corpora or (tests is not None and tests.keys() != corpora.keys()):
+        raise ConfigError("give at least one corpus, and a test corpus for each or for none.")
+    return Comparisons(
+        {
+            name: compare(corpus, configs, test=tests[name] if tests else None, **options)
+            for name, corpus in corpora.items()
+        }
+    )
 
 
 def _with_curve(row: Row, work: list[Split], splits: int) -> Row:
@@ -95,45 +121,13 @@ def _with_curve(row: Row, work: list[Split], splits: int) -> Row:
     return attrs.evolve(row, trials=row.trials[:splits], curve=curve)
 
 
-def _rows(
-    configs: Sequence[Candidate] | Mapping[str, Candidate],
-    vary: Mapping[str, Sequence[Any]],
-    changes: Sequence[str | Mapping[str, Any]],
-) -> Iterator[Row]:
-    if isinstance(configs, str) or any(isinstance(values, str) for values in vary.values()):
-        raise ConfigError("configs, and the values of vary, must be lists.")
-    if isinstance(configs, Mapping):
-        named = list(configs.items())
-    else:
-        named = [
-            (os.fspath(source) if isinstance(source, str | os.PathLike) else f"config {n}", source)
-            for n, source in enumerate(configs, 1)
-        ]
-    for (name, source), values in product(named, product(*vary.values())):
-        point = dict(zip(vary, values, strict=True))
-        title = " ".join([name, *(f"{key}={value}" for key, value in point.items())])
-        own = [*changes, point] if point else changes
-        try:
-            if isinstance(source, CategorisationSystem):
-                yield Row(title, source.from_config(source.config, *own) if own else source)
-            else:
-                yield Row(title, CategorisationSystem.from_config(source, *own))
-        except AwacateError as error:
-            yield _failed(Row(title, None), error)
-
-
 def _tried(row: Row, corpus: list[Document], splits: list[Split], advance: Any) -> Row:
     try:
         return attrs.evolve(row, trials=isolated(partial(_trials, row.system, corpus, splits)))
     except AwacateError as error:
-        return _failed(row, error)
+        return row.failed(error)
     finally:
         advance(len(splits))
-
-
-def _failed(row: Row, error: Exception | str) -> Row:
-    hooks.notice(f"{row.name} failed: {error}")
-    return attrs.evolve(row, failure=str(error))
 
 
 def _trials(
@@ -164,7 +158,7 @@ def _spread_out(
         own = list(islice(answers, len(splits) if row.system else 0))
         failures = [answer for answer in own if isinstance(answer, str)]
         trials = [answer for answer in own if isinstance(answer, Trial)]
-        done.append(_failed(row, failures[0]) if failures else attrs.evolve(row, trials=trials))
+        done.append(row.failed(failures[0]) if failures else attrs.evolve(row, trials=trials))
         advance(len(own))
     return done
 
@@ -178,10 +172,35 @@ def _one_trial(
         return str(error)
 
 
-def _ranked(rows: list[Row], groups: Array) -> list[Row]:
+def _ranked(rows: list[Row], groups: Array, baseline: str | None) -> list[Row]:
     done = sorted((row for row in rows if row.trials), key=lambda row: -row.mean("micro_f1"))
-    rivals = [
-        attrs.evolve(row, p_value=p_value(done[0].pooled.outcomes, row.pooled.outcomes, groups))
-        for row in done[1:]
+    failed = [row for row in rows if not row.trials]
+    if not done:
+        return failed
+    base = next((row for row in done if row.name == baseline), done[0])
+    if baseline not in (None, base.name):
+        hooks.notice(f"As {baseline} failed, the others are set against the best.")
+    rivals, theirs = [row for row in done if row is not base], base.pooled
+    p_values = [p_value(theirs.outcomes, row.pooled.outcomes, groups) for row in rivals]
+    contrasts = {
+        row: Contrast(
+            row.pooled.micro_f1 - theirs.micro_f1,
+            *interval(row.pooled.outcomes, theirs.outcomes, groups),
+            p,
+            corrected,
+            base is done[0],
+        )
+        for row, p, corrected in zip(rivals, p_values, holm(p_values), strict=True)
+    }
+    ranked = [
+        attrs.evolve(row, contrast=contrasts.get(row), is_best=row is done[0]) for row in done
     ]
-    return [*done[:1], *rivals, *(row for row in rows if not row.trials)]
+    return ranked + failed
+
+
+def _checksum(documents: Sequence[Document]) -> str:
+    """Of the texts and their labels, in order, whatever the file's format."""
+    total = hashlib.sha256()
+    for document in documents:
+        total.update(json.dumps([document.content, sorted(document.labels or ())]).encode())
+    return total.hexdigest()[:16]

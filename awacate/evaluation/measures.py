@@ -1,7 +1,7 @@
 """How well predicted labels agree with true ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache, cached_property
 from itertools import islice, product
@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from awacate.corpus.taxonomy.taxonomy import Taxonomy, language_of_names
+from awacate.frames import Tabular
 
 from . import at_k
 
@@ -88,8 +89,8 @@ class ConfusionCounts:
         }
 
 
-class Evaluation:
-    """The measures of some outcomes. All are from 0 to 1."""
+class Evaluation(Tabular):
+    """The measures of some outcomes. All are from 0 to 1. As a table, it has a row a category."""
 
     def __init__(
         self,
@@ -131,6 +132,16 @@ class Evaluation:
             f"<Evaluation of {self.documents} documents: accuracy {self.accuracy:.3f}, "
             f"micro F1 {self.micro_f1:.3f}, macro F1 {self.macro_f1:.3f}>"
         )
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        names = self.names()
+        for label, counts in self.categories.items():
+            name = {"name": names.get(label, label)} if names else {}
+            measures = {key: own for key, own in counts.to_dict(1).items() if key != "f_beta"}
+            yield {"label": label, **name, **measures}
+
+    def _caption(self) -> str:
+        return f"{repr(self)[1:-1]}."
 
     def macro(self, measure: str) -> float:
         """A measure's mean over `categories`."""

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib import metadata
 from statistics import fmean, stdev
@@ -10,28 +10,49 @@ from typing import Any
 
 import attrs
 
+from awacate.components import hooks
 from awacate.components.component import Component
 from awacate.components.options import describe
 from awacate.errors import AwacateError, counted
+from awacate.frames import Tabular
 from awacate.system.system import CategorisationSystem
 
+from . import reports
 from .measures import MACRO_COVERS, Evaluation
+from .reports.wording import seconds
 from .significance import LEVEL, TEST_NAME
+from .table import Table
 from .trial import Trial
 
 _MOST_LINES = 11
+
+
+@attrs.frozen
+class Contrast:
+    """A row's micro F1 less the baseline's, with the 95% interval of that."""
+
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    p_holm: float
+    """Corrected for the number of rows."""
+    is_with_best: bool
 
 
 @attrs.frozen(eq=False)
 class Row:
     """One configuration, with its trial on each split or the reason that it has none."""
 
-    name: str
-    system: CategorisationSystem | None
+    config: str
+    varied: dict[str, Any]
+    """The values of those varied settings that apply to it."""
+    system: CategorisationSystem | None = None
     trials: Sequence[Trial] = ()
     failure: str | None = None
-    p_value: float | None = None
-    """Against the best row."""
+    contrast: Contrast | None = None
+    """The baseline has none."""
+    is_best: bool = False
     curve: Sequence[tuple[int, Evaluation]] = ()
     """With `learning_curve`: each mean number of training documents, and how that did."""
 
@@ -41,15 +62,31 @@ class Row:
         return Evaluation([o for trial in self.trials for o in trial.evaluation.outcomes])
 
     @property
+    def name(self) -> str:
+        return " ".join([self.config, *(f"{key}={value}" for key, value in self.varied.items())])
+
+    @property
+    def p_value(self) -> float | None:
+        return self.contrast.p_value if self.contrast else None
+
+    @property
     def ties_with_best(self) -> bool:
-        return self.p_value is not None and self.p_value >= LEVEL
+        return bool(self.contrast and self.contrast.is_with_best and self.contrast.p_holm >= LEVEL)
 
     @property
     def verdict(self) -> str:
-        if self.p_value is None:
-            return "best"
-        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
-        return f"{'cannot be told apart' if self.ties_with_best else 'worse'} ({p})"
+        if not (found := self.contrast):
+            return "best" if self.is_best else "baseline"
+        p = "p < 0.001" if found.p_holm < 0.001 else f"p = {found.p_holm:.3f}"
+        way = "better" if found.difference > 0 else "worse"
+        return f"{way if found.p_holm < LEVEL else 'cannot be told apart'} ({p})"
+
+    def naming(self, keys: Sequence[str]) -> list[str]:
+        return [self.config, *(str(self.varied.get(key, "-")) for key in keys)]
+
+    def failed(self, error: Exception | str) -> "Row":
+        hooks.notice(f"{self.name} failed: {error}")
+        return attrs.evolve(self, failure=str(error))
 
     def mean(self, measure: str) -> float:
         """Over the splits, of an attribute of `Evaluation` or `Trial`."""
@@ -77,6 +114,10 @@ class Row:
             "p_value": self.p_value,
             "ties_with_best": self.ties_with_best,
             "failure": None,
+            **{
+                name: getattr(self.contrast, name, None)
+                for name in ("difference", "low", "high", "p_holm")
+            },
         }
 
     def curve_by_language(self) -> dict[str, list[tuple[int, float]]]:
@@ -102,7 +143,10 @@ class Row:
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        details = {"config": self.system and _described(self.system.settings)}
+        details = {
+            "config": self.system and _described(self.system.settings),
+            "varied": self.varied,
+        }
         if self.trials:
             details |= {"pooled": self.pooled.to_dict(), "predictions": self.predictions()}
         if self.curve:
@@ -122,7 +166,7 @@ class Row:
 
 
 @attrs.frozen
-class Comparison:
+class Comparison(Tabular):
     rows: list[Row]
     """By mean micro F1, the best first and failures last."""
     evaluator: Component | None
@@ -130,6 +174,17 @@ class Comparison:
     splits: int
     documents: int
     seed: int
+    checksum: str
+    """The start of a SHA-256 of the texts and their labels."""
+    sources: dict[str, str | None]
+
+    @property
+    def varied(self) -> list[str]:
+        return list(dict.fromkeys(key for row in self.rows for key in row.varied))
+
+    @property
+    def baseline(self) -> Row:
+        return next((row for row in self.rows if row.trials and not row.contrast), self.rows[0])
 
     @property
     def best(self) -> CategorisationSystem:
@@ -151,17 +206,43 @@ class Comparison:
             else "as given"
         )
         return [
-            f"{counted(self.documents, 'document')}, in {counted(self.splits, 'split')} {by}.",
+            f"{counted(self.documents, 'document')}, in {counted(self.splits, 'split')} {by}. "
+            f"Their checksum is {self.checksum}.",
             *["Figures are means, ± the standard deviation over the splits."] * (self.splits > 1),
-            f"Against the best: a {TEST_NAME}, at the level {LEVEL}.",
+            f"Differences are from {self.baseline.name}, with 95% intervals by a paired bootstrap.",
+            f"p is from a {TEST_NAME}, with Holm's correction, at the level {LEVEL}.",
             f"Macro F1 covers {MACRO_COVERS}.",
         ]
 
+    def records(self) -> Iterator[dict[str, Any]]:
+        """A failed row has its `failure`, and no measures."""
+        blank, keys = dict.fromkeys(self.rows[0].summary()), self.varied
+        for row in self.rows:
+            yield (
+                blank
+                | row.summary()
+                | {"config": row.config}
+                | {k: row.varied.get(k) for k in keys}
+            )
+
+    def table(self) -> Table:
+        """As it is printed."""
+        done, keys = [row for row in self.rows if row.trials], self.varied
+        against = f"against the {'best' if self.baseline.is_best else 'baseline'}"
+        header = ["config", *keys, "micro F1", "macro F1", "error", "features", "train", "classify"]
+        rows = [[*row.naming(keys), *_cells(row)] for row in done]
+        return Table([*header, "memory", "difference", against], rows, 1 + len(keys), self.notes)
+
+    def to_latex(self) -> str:
+        """Without the costs, which depend on the machine. It needs the package booktabs."""
+        return self.table().without("features", "train", "classify", "memory").to_latex()
+
+    def _caption(self) -> str:
+        return " ".join(self.notes)
+
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page."""
-        from . import reports
-
-        reports.save("comparison.html", path, comparison=self)
+        reports.save("comparison.html", path, self.sources, comparison=self)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -169,10 +250,33 @@ class Comparison:
             "evaluator": self.evaluator and _described(self.evaluator),
             "splits": self.splits,
             "seed": self.seed,
+            "checksum": self.checksum,
+            "baseline": self.baseline.name,
             "versions": self.versions,
             "test": TEST_NAME,
             "rows": [row.to_dict() for row in self.rows],
         }
+
+
+def _cells(row: Row) -> list[Any]:
+    found, contrast = row.summary(), row.contrast
+
+    def with_spread(measure: str) -> str:
+        spread = found[f"{measure}_spread"]
+        return f"{100 * found[measure]:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")
+
+    gaps = [100 * gap for gap in attrs.astuple(contrast)[:3]] if contrast else None
+    return [
+        with_spread("micro_f1"),
+        with_spread("macro_f1"),
+        f"{found['error']:.4f}",
+        f"{found['features']:,}",
+        seconds(found["train_seconds"]),
+        seconds(found["classify_seconds"]),
+        f"{found['peak_mb']:.0f} MB",
+        "{:+.1f} ({:+.1f} to {:+.1f})".format(*gaps) if gaps else "",
+        row.verdict,
+    ]
 
 
 def _described(value: Any) -> Any:

@@ -32,6 +32,28 @@ def p_value(first: Sequence[Outcome], second: Sequence[Outcome], groups: Array) 
     return (as_large + 1) / (_SHUFFLES + 1)
 
 
+def interval(
+    first: Sequence[Outcome], second: Sequence[Outcome], groups: Array, level: float = 1 - LEVEL
+) -> tuple[float, float]:
+    """For the first one's micro F1 less the second's, by a paired bootstrap over the groups."""
+    both = np.hstack([_counts(first, groups), _counts(second, groups)])
+    # Groups with equal counts are drawn as one kind, which takes no longer for more documents.
+    kinds, sizes = np.unique(both[np.unique(groups)], axis=0, return_counts=True)
+    totals = (
+        np.random.default_rng(0).multinomial(sizes.sum(), sizes / sizes.sum(), _SHUFFLES) @ kinds
+    )
+    gaps = _f1(totals[:, :2]) - _f1(totals[:, 2:])
+    low, high = np.quantile(gaps, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    return low, high
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each corrected for the number of tests (Holm, 1979)."""
+    order = np.argsort(p_values, kind="stable")
+    steps = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
+    return list(np.maximum.accumulate(steps).clip(max=1)[order.argsort()].tolist())
+
+
 def _counts(outcomes: Sequence[Outcome], groups: Array) -> Array:
     """For each group, the numerator and the denominator of micro F1."""
     hits = [2 * len(set(outcome.truth) & set(outcome.labels)) for outcome in outcomes]

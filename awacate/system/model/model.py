@@ -30,7 +30,7 @@ from . import file
 from .explanation import explain, with_names
 from .labeller import confidence
 from .policy import Policy
-from .prediction import Prediction
+from .prediction import Prediction, Predictions
 from .selective import MISSING_FIELD, NO_EVIDENCE, NOT_LEARNT, Selection
 from .state import ModelState
 
@@ -110,7 +110,7 @@ class Model:
         exclude: Iterable[str] | None = None,
         explain: bool = False,
         names_in: str | None = None,
-    ) -> list[Prediction]:
+    ) -> Predictions:
         """A prediction for each text, `Document` or record, with the `top` best scores.
 
         With `min_precision`, only those are labelled for which that precision is expected, and the
@@ -123,7 +123,10 @@ class Model:
         policy = Policy(min_precision, label_precision, min_recall, exclude) if asked else None
         batches = list(self._batches(as_documents(documents)))
         classified = self._classify_batches(batches, top, policy, explain, names_in)
-        return [prediction for _, predictions in classified for prediction in predictions]
+        found = Predictions(own for _, predictions in classified for own in predictions)
+        if hasattr(documents, "iloc"):
+            found.input_index = documents.axes[0]  # type: ignore[attr-defined]
+        return found
 
     def stream(
         self,

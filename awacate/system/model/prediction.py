@@ -1,9 +1,12 @@
 """What a model says of one document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
+
+from awacate.errors import counted
+from awacate.frames import Tabular
 
 from .explanation import Explanation
 
@@ -62,3 +65,40 @@ class Prediction:
         if self.explanations is not None:
             record["explanations"] = [attrs.asdict(one) for one in self.explanations]
         return record
+
+
+class Predictions(list[Prediction], Tabular):
+    """A list, in the order of the documents. As a pandas frame, it has the index of its input."""
+
+    input_index: Any = None
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        first = self[0] if self else Prediction(None, [], {}, "")
+        for found in self:
+            record: dict[str, Any] = {
+                "id": found.id,
+                "label": next(iter(found.labels), None),
+                "score": next(iter(found.scores.values()), None),
+                "labels": found.labels,
+                "language": found.language,
+                "top_labels": list(found.scores),
+                "top_scores": list(found.scores.values()),
+            }
+            if first.names is not None:
+                record["names"] = [(found.names or {}).get(label, label) for label in found.labels]
+            if first.review is not None:
+                record |= {
+                    "review": found.review,
+                    "reason": found.reason,
+                    "is_parent": found.is_parent,
+                }
+            yield record
+
+    def to_pandas(self) -> Any:
+        frame = super().to_pandas()
+        # A hook may have dropped documents, and then only the ids tell which these are.
+        fits = self.input_index is not None and len(self.input_index) == len(self)
+        return frame.set_axis(self.input_index) if fits else frame
+
+    def _caption(self) -> str:
+        return f"{counted(len(self), 'prediction')}."
