@@ -58,4 +58,5 @@ from .system.system import CategorisationSystem as CategorisationSystem
 from .text import Batch as Batch
 from .text import Terms as Terms
 from .text import Vectors as Vectors
+from .tuning.tune import tune as tune
 from .weightings.base import Weighting as Weighting

@@ -105,6 +105,10 @@ class Documents(Sequence[Document]):
         results = self._results if self.in_training else []
         return attrs.evolve(self, rows=self.rows[numbers], results=results)
 
+    def afresh(self) -> "Documents":
+        """Without what `once` has kept, and keeping what it computes to itself."""
+        return attrs.evolve(self, results=[])
+
     def with_languages(self, languages: Sequence[str]) -> "Documents":
         """With those of the whole corpus. What `once` has kept must not depend on them."""
         return attrs.evolve(self, corpus=attrs.evolve(self._corpus, languages=languages))

@@ -96,7 +96,7 @@ def compare(
     from awacate.evaluation.figures import FIGURE, numbers_in, paths_of_figures
     from awacate.evaluation.reports import REPORT
     from awacate.runtime.files import Kind, check_outputs, write_whole
-    from awacate.system.config.sources import is_config
+    from awacate.system.config.sources import CONFIG
 
     if evaluator and tests:
         raise click.UsageError("Give --evaluator or --test, not both.")
@@ -106,16 +106,13 @@ def compare(
         raise click.UsageError("With --each, give a --test for each CORPUS, in order, or none.")
     configs, grid = configs or ("default",), _grid(vary)
     changes = (f"evaluator.use={evaluator}", *changes) if evaluator else changes
-    table_kind, config_kind = (
-        Kind("a table of predictions", _is_predictions),
-        Kind("a config", is_config),
-    )
+    table_kind = Kind("a table of predictions", _is_predictions)
     if predictions or save_best or report or figures:
         for config, *values in product(configs, *grid.values()):
             with suppress(AwacateError):  # Only to learn which files it reads. Its row will say.
                 point = dict(zip(grid, values, strict=True))
                 awacate.CategorisationSystem.from_config(config, *changes, point)
-        outputs = [(predictions, table_kind), (save_best, config_kind), (report, REPORT)]
+        outputs = [(predictions, table_kind), (save_best, CONFIG), (report, REPORT)]
         if figures:
             paths = paths_of_figures(figures, numbers_in(grid), learning_curve).values()
             outputs += [(path, FIGURE) for path in paths]
@@ -163,7 +160,7 @@ def compare(
         ]
         write_whole(predictions, table_kind, _csv(records))
     if save_best:
-        write_whole(save_best, config_kind, tomli_w.dumps(best.config).encode())
+        write_whole(save_best, CONFIG, tomli_w.dumps(best.config).encode())
     if report:
         found.save_report(report)
     if figures:

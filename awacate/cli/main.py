@@ -26,6 +26,7 @@ from .pick import pick
 from .serve import serve
 from .terminal import printable, stop_with_the_reader, sturdy
 from .train import train
+from .tune import tune
 from .wording import for_command_line
 
 _CRASHED = 70
@@ -66,6 +67,7 @@ def _load_plugins(context: click.Context, option: Any, files: tuple[Path, ...]) 
         classify,
         evaluate,
         compare,
+        tune,
         pick,
         monitor,
         desk,

@@ -72,6 +72,10 @@ def _option(field: "attrs.Attribute[Any]", hint: Any) -> dict[str, Any]:
     if factory := getattr(default, "factory", None):
         default = None if getattr(default, "takes_self", False) else factory()
     bounds = [f"{words} {bound:g}" for words, bound in field.metadata.get("bounds", {}).items()]
+    if search := field.metadata.get("search"):
+        is_range = isinstance(search, tuple)
+        tried = "from {:g} to {:g}".format(*search) if is_range else f"among {len(search)}"
+        bounds.append(f"tuned {tried}")
     return {
         "name": field.name,
         "default": describe(default),

@@ -18,7 +18,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import attrs
 
 from awacate.encoding import decode
-from awacate.errors import ConfigError, suggest
+from awacate.errors import ConfigError, PluginError, suggest
 
 from . import registry
 
@@ -62,15 +62,19 @@ def option(
     below: float | None = None,
     ascending: bool = False,
     only_with: Mapping[str, Any] | None = None,
+    search: tuple[float, float] | list[Any] | None = None,
 ) -> T:
     """An attrs field with the help and bounds that configs, errors and the docs all use.
 
     `only_with` gives the values that other options, or `labels`, must have for it to matter.
+    `search` is what `tune` tries: a pair of the lowest and the highest number, or a list of values.
     """
+    if isinstance(search, tuple) and not (len(search) == 2 and search[0] < search[1]):
+        raise PluginError(f"search must be (lowest, highest) or a list of values, not {search}.")
     bounds = {"at least": minimum, "at most": maximum, "above": above, "below": below}
     stated = {words: bound for words, bound in bounds.items() if bound is not None}
     metadata = {"help": help, "bounds": stated, "ascending": ascending, "only_with": only_with}
-    return attrs.field(default=default, kw_only=True, metadata=metadata)
+    return attrs.field(default=default, kw_only=True, metadata=metadata | {"search": search})
 
 
 def build(kind: str, table: Any, where: str = "") -> Any:

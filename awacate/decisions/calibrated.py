@@ -39,6 +39,7 @@ class Calibrated(Decision, name="calibrated"):
         above=0,
         below=1,
         only_with={"labels": "multi"},
+        search=(0.25, 0.65),
     )
     rare_above: float = option(
         0.15, "The same for the rarest labels.", above=0, below=1, only_with={"labels": "multi"}

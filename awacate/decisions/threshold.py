@@ -14,7 +14,10 @@ class Threshold(Decision, name="threshold"):
     """The labels whose score is above a threshold."""
 
     above: float = option(
-        0.0, "The threshold. Lower values give more labels.", only_with={"labels": "multi"}
+        0.0,
+        "The threshold. Lower values give more labels.",
+        only_with={"labels": "multi"},
+        search=(-0.6, 0.3),
     )
 
     @shortcut("rescale", "choose")

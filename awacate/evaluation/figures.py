@@ -45,7 +45,9 @@ def paths_of_figures(path: Path, numbers: Iterable[str], has_curves: bool) -> di
 def numbers_in(vary: Mapping[str, Iterable[Any]]) -> list[str]:
     """The varied settings that F1 can be drawn against."""
     kinds = {key: set(map(type, values)) for key, values in vary.items()}
-    return [k for k, own in kinds.items() if bool not in own and all(issubclass(t, Real) for t in own)]
+    return [
+        k for k, own in kinds.items() if bool not in own and all(issubclass(t, Real) for t in own)
+    ]
 
 
 def figures(found: Comparison | Comparisons) -> dict[str, Any]:

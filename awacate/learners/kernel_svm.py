@@ -30,7 +30,7 @@ class KernelSVM(Learner, name="kernel-svm"):
     kernel: Literal["rbf", "sigmoid"] = option(
         "rbf", "exp(-gamma |a - b|²), or tanh(gamma a·b + offset)."
     )
-    c: float = option(1.0, "The cost of a mistake.", above=0)
+    c: float = option(1.0, "The cost of a mistake.", above=0, search=(0.1, 100))
     gamma: float | Literal["scale", "libsvm"] = option(
         "scale", "A number, 1 over the mean squared length, or LIBSVM's 1 over the terms.", above=0
     )

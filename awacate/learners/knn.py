@@ -23,16 +23,18 @@ class KNN(Learner, name="knn"):
 
     gives: ClassVar[Meaning] = "probability"
 
-    k: int = option(40, "How many neighbours vote.", minimum=1)
+    k: int = option(40, "How many neighbours vote.", minimum=1, search=(1, 100))
     metric: Literal["euclidean", "cosine", "dot", "manhattan", "dice", "jaccard"] = option(
         "euclidean",
         "The distance s. It is 1 less the similarity for cosine, dice and jaccard, and "
         "1 / (1 + the product) for dot.",
+        search=["euclidean", "cosine", "dice"],
     )
     vote: Literal["1", "1/s", "1-s"] = option(
         "1-s",
         "A neighbour's weight. For 1-s, euclidean and manhattan are first divided by the sum of "
         "the two lengths. For 1/s, neighbours at distance 0 take all the votes.",
+        search=["1", "1/s", "1-s"],
     )
 
     @any_term_order

@@ -24,9 +24,11 @@ class NaiveBayes(BlockwiseLearner, name="naive-bayes"):
     gives: ClassVar[Meaning] = "log-probability"
 
     model: Literal["multinomial", "bernoulli", "complement"] = option(
-        "multinomial", "Count terms, note their presence, or count them in the other classes."
+        "multinomial",
+        "Count terms, note their presence, or count them in the other classes.",
+        search=["multinomial", "complement"],
     )
-    alpha: float = option(1.0, "What is added to every count.", above=0)
+    alpha: float = option(1.0, "What is added to every count.", above=0, search=(0.001, 3))
 
     def inputs(self, X: Matrix) -> Matrix:
         return with_values(X, np.sign(X.data)) if self.model == "bernoulli" else X

@@ -22,7 +22,7 @@ class Rocchio(BlockwiseLearner, name="rocchio"):
     gives: ClassVar[Meaning] = "similarity"
 
     beta: float = option(16.0, "The weight of the class's own documents.", above=0)
-    gamma: float = option(4.0, "The weight of the other documents.", minimum=0)
+    gamma: float = option(4.0, "The weight of the other documents.", minimum=0, search=(0, 16))
     threshold: float = option(
         0.8,
         "With many labels and the decomposer auto: give those above this share of the best score.",

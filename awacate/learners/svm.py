@@ -24,12 +24,18 @@ class SVM(BlockwiseLearner, name="svm"):
     It is solved by dual coordinate descent (Hsieh and others, 2008), eight problems at a time.
     """
 
-    c: float = option(1.0, "The cost of a mistake. Lower values give a smoother model.", above=0)
+    c: float = option(
+        1.0,
+        "The cost of a mistake. Lower values give a smoother model.",
+        above=0,
+        search=(0.03, 30),
+    )
     balance: float = option(
         0.0,
         "Raise the cost for a problem's smaller side by the ratio of the sides to this power.",
         minimum=0,
         maximum=1,
+        search=(0, 1),
     )
     tolerance: float = option(
         0.1, "Stop when the dual gradient's root mean square is below this.", above=0

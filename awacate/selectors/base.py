@@ -49,7 +49,9 @@ class FeatureSelector(Component, kind="selector"):
     Most selectors define only `score`. This class combines the labels, cuts and breaks ties.
     """
 
-    reduction: float = option(0.9, "The share of terms to remove.", minimum=0, below=1)
+    reduction: float = option(
+        0.9, "The share of terms to remove.", minimum=0, below=1, search=(0, 0.99)
+    )
     count: int | None = option(None, "Keep this many terms, whatever the reduction.", minimum=1)
     combine: Literal["max", "mean"] = option(
         "max", "Rank a term by its best label, or by the mean weighted by the labels' sizes."

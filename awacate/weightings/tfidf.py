@@ -26,14 +26,19 @@ class TfIdf(Weighting, name="tfidf"):
     """TF-IDF, optionally favouring the terms that keep to few labels."""
 
     tf: Literal["log", "log1p", "max", "raw"] = option(
-        "log", "1 + ln(tf), ln(1 + tf), tf over the document's highest tf, or tf itself."
+        "log",
+        "1 + ln(tf), ln(1 + tf), tf over the document's highest tf, or tf itself.",
+        search=["log", "log1p", "raw"],
     )
     idf: Literal["smooth", "plain", "none"] = option(
         "smooth", "1 + ln((1 + N) / (1 + df)), ln(N / df), or 1."
     )
     norm: Literal["l2", "l1", "none"] = option("l2", "How each document is scaled to length 1.")
     focus: float = option(
-        0.0, "Multiply by (1 - the term's entropy over the labels) to this power.", minimum=0
+        0.0,
+        "Multiply by (1 - the term's entropy over the labels) to this power.",
+        minimum=0,
+        search=(0, 1.5),
     )
 
     def fit(self, counts: Rows, labels: Matrix) -> State:

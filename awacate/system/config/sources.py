@@ -12,6 +12,7 @@ from awacate.components.component import Component
 from awacate.components.options import Sourced, Table, files_read, options_of
 from awacate.encoding import decode
 from awacate.errors import ConfigError, PluginError, suggest
+from awacate.runtime.files import Kind
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 """A preset's name, a TOML file, or a dict of the same shape."""
@@ -148,6 +149,9 @@ def is_config(path: Path) -> bool:
     except (ValueError, RecursionError):
         return False
     return bool(keys) and keys <= {*_parsed(_DEFAULT), "extends", "language", "memory"}
+
+
+CONFIG = Kind("a config", is_config)
 
 
 def _parsed(path: Path) -> Table:

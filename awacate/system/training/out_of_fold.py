@@ -1,5 +1,6 @@
 """Out-of-fold scores: those that training documents get from classifiers that never saw them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 import attrs
@@ -243,3 +244,16 @@ def _unfair_rows(corpus: TrainingCorpus, found: OutOfFold) -> Array:
             bounds = np.concatenate([[-1], ranks[rows[order]], [len(ranks)]])
             unfair |= (bounds[run.start] < ranks) & (ranks < bounds[run.stop + 1])
     return np.flatnonzero(unfair)
+
+
+def fold_by_fold(
+    settings: Settings, corpus: TrainingCorpus, splits: list[Split]
+) -> Iterator[OutOfFold]:
+    """After each split, the scores of all the documents that have been held out so far."""
+    scored, is_fair = (
+        _Scored(),
+        np.array([not own.labelled_by for own in corpus.labelled.documents]),
+    )
+    for split in splits:
+        scored += _score(settings, corpus, [split], is_fair)
+        yield _choose(settings, corpus, scored)
