@@ -4,7 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = "speed breadth methods readers service scale labels few_labels desk accuracy promises"
+NAMES = (
+    "speed breadth methods readers service scale labels few_labels desk tuning accuracy promises"
+)
 
 for name in NAMES.split():
     print(f"\n## {name}\n", flush=True)
