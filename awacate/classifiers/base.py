@@ -61,6 +61,11 @@ class Classifier(Component, kind="classifier"):
         return False
 
     @property
+    def is_slow_to_fit(self) -> bool:
+        """Whether training should fit it to one fold only, before it fits it to all documents."""
+        return False
+
+    @property
     def fields_in_use(self) -> set[str]:
         """The `document_fields` of the parts that count towards its scores."""
         return {name for part in components_in(self) for name in part.document_fields}
@@ -83,7 +88,7 @@ class Classifier(Component, kind="classifier"):
         return [self.score(documents, state)]
 
     def choose(
-        self, scores: Sequence[Shortlist], y: Matrix, multi_label: bool
+        self, scores: Sequence[Shortlist], y: Matrix, languages: Array, multi_label: bool
     ) -> tuple["Classifier", Shortlist]:
         """The classifier to train in this one's place, and its scores. There may be no documents.
 
@@ -93,7 +98,7 @@ class Classifier(Component, kind="classifier"):
         return self.candidates(multi_label)[best], scores[best]
 
     def scores_of_choice(
-        self, chosen: "Classifier", scores: Sequence[Shortlist], multi_label: bool
+        self, chosen: "Classifier", scores: Sequence[Shortlist], languages: Array, multi_label: bool
     ) -> Shortlist:
         """The scores of what `choose` gave, from each candidate's for other documents.
 

@@ -1,8 +1,9 @@
 """Several classifiers' scores, added."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, islice, repeat
-from typing import Any, ClassVar
+from itertools import compress, islice, zip_longest
+from typing import Any, ClassVar, cast
 
 import attrs
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.random import Generator
 
 from awacate.components.component import State
 from awacate.components.options import option
+from awacate.corpus import UNDETERMINED
 from awacate.errors import ConfigError
 from awacate.learners.base import Meaning
 from awacate.learners.shares import candidate_shares, centred, check_shares, scales_of, weighted_sum
@@ -20,19 +22,29 @@ from .documents import Documents
 from .fitted import FittedClassifier
 from .selection import FEWEST_HELD_OUT, best_of
 
+_FEWEST_OF_A_LANGUAGE = 100
+"""Held-out documents, from which a language may get shares of its own."""
+
+Shares = tuple[float, ...]
+
 
 @attrs.frozen
 class Ensemble(Classifier, name="ensemble"):
     """A weighted sum of classifiers' scores, each brought to the spread of the first one's.
 
     Unless they are given, the shares and scales are learnt on held-out documents. With too few of
-    those, they are equal. A member with no evidence for a document leaves it to the others.
+    those, they are equal. A language gets shares of its own if enough of its documents show them to
+    be better. A member with no evidence for a document leaves it to the others.
     """
 
     gives: ClassVar[Meaning] = "margin"
 
     members: tuple[Classifier, ...] = option((), "Two or more classifiers.")
-    shares: tuple[float, ...] = option((), "Each one's share.", minimum=0)
+    shares: Shares = option((), "Each one's share.", minimum=0)
+    shares_in: dict[str, Shares] = option({}, "Other shares, by language code.", minimum=0)
+    shares_in_new: Shares = option(
+        (), "Other shares, for a language that hardly any training document is in.", minimum=0
+    )
     scales: tuple[float, ...] = option((), "The factor that evens out each one's spread.", above=0)
 
     def __attrs_post_init__(self) -> None:
@@ -42,7 +54,10 @@ class Ensemble(Classifier, name="ensemble"):
                 'an ensemble needs two or more members, as in members = ["pipeline", { use = '
                 '"rules", rules = "rules.toml" }], and no scales or one for each.'
             )
-        check_shares("an ensemble", len(self.members), self.shares)
+        for shares in self.shares, self.shares_in_new, *self.shares_in.values():
+            check_shares("an ensemble", len(self.members), shares)
+        if self.shares_in and not (self.shares and all(self.shares_in.values())):
+            raise ConfigError("an ensemble with shares_in needs shares too, for other languages.")
 
     @property
     def known_labels(self) -> Sequence[str]:
@@ -53,23 +68,38 @@ class Ensemble(Classifier, name="ensemble"):
         return all(member.gives_shortlist for member in self.members)
 
     @property
+    def uses_language(self) -> bool:
+        return bool(self.shares_in or self.shares_in_new)
+
+    @property
     def fields_in_use(self) -> set[str]:
-        members = compress(self.members, self.shares or repeat(1))
+        members = compress(self.members, self._has_share)
         return {name for member in members for name in member.fields_in_use}
 
     def fit(self, documents: Documents, y: Matrix, names: Sequence[str], rng: Generator) -> State:
         # A member with no share is not trained, unless the scales are still to be learnt.
-        needed = self.shares if self.shares and self.scales else [1] * len(self.members)
+        needed = self._has_share if self.scales else [True] * len(self.members)
         members = zip(self.members, needed, rng.spawn(len(self.members)), strict=True)
         fit = FittedClassifier.fit
-        return {
-            "members": [fit(m, documents, y, names, own) if n else None for m, n, own in members]
-        }
+        fitted = [fit(m, documents, y, names, own) if n else None for m, n, own in members]
+        sizes, enough = Counter(Documents.of(documents).languages), len(documents) / 20
+        known = sorted(code for code, n in sizes.items() if n >= min(FEWEST_HELD_OUT, enough))
+        return {"members": fitted, "languages": known}
 
     def score(self, documents: Documents, state: State) -> Array | Shortlist:
         documents = Documents.of(documents)
-        members = list(compress(state["members"], self.shares or repeat(1)))
-        return self._blend([one.score(documents) for one in members], members[0].multi_label).plain
+        languages = np.array(documents.languages)
+        shares = self._shares_of(languages)
+        if self.shares_in_new:
+            is_known = np.isin(languages, [UNDETERMINED, *state["languages"], *self.shares_in])
+            shares[~is_known] = self.shares_in_new
+        needed = list(shares.T.max(axis=1) > 0) if len(shares) else self._has_share
+        scores = [
+            one.score(documents) if n else None
+            for one, n in zip(state["members"], needed, strict=True)
+        ]
+        multi_label = next(filter(None, state["members"])).multi_label
+        return self._blend(scores, shares, multi_label).plain
 
     def candidates(self, multi_label: bool) -> Sequence[Classifier]:
         if self.shares and self.scales:
@@ -82,40 +112,42 @@ class Ensemble(Classifier, name="ensemble"):
         return [own for member in state["members"] for own in member.score_candidates(documents)]
 
     def choose(
-        self, scores: Sequence[Shortlist], y: Matrix, multi_label: bool
+        self, scores: Sequence[Shortlist], y: Matrix, languages: Array, multi_label: bool
     ) -> tuple[Classifier, Shortlist]:
         if self.shares and self.scales:
             return self, scores[0]
         pairs = self._by_member(scores, multi_label)
-        members, found = zip(*(one.choose(own, y, multi_label) for one, own in pairs), strict=True)
+        choices = (one.choose(own, y, languages, multi_label) for one, own in pairs)
+        members, found = zip(*choices, strict=True)
         aligned = Shortlist.aligned(found)
         filled = [_filled(own.values, multi_label) for own in aligned]
         # A member that rarely speaks, as rules do, is measured by the scores that it does give.
         spoken = [own[own != 0] for own in filled]
         scales = self.scales or tuple(float(f"{scale:.4g}") for scale in scales_of(spoken))
-        # Nothing speaks for a member that had no evidence for any held-out document.
-        silent = np.array([not len(own) for own in spoken])
-        tried = [own for own in candidate_shares(len(members)) if silent.all() or not silent @ own]
-        tried = [self.shares] if self.shares else sorted(tried, key=np.count_nonzero)
+        chosen = attrs.evolve(self, members=members, scales=scales)
         if not self.shares and y.shape[0] < FEWEST_HELD_OUT:
-            tried = [(1 / len(members),) * len(members)]
-        blends = [weighted_sum(zip(shares, scales, filled, strict=True)) for shares in tried]
-        if aligned[0].labels is not None:
-            is_listed = np.any([own.values > -np.inf for own in aligned], axis=0)
-            blends = [np.where(is_listed, own, -np.inf) for own in blends]
-        shares = tried[best_of(list(map(aligned[0].with_values, blends)), y, multi_label)]
-        chosen = attrs.evolve(self, members=members, shares=shares, scales=scales)
-        return chosen, chosen._blend(list(compress(found, shares)), multi_label)
+            chosen = attrs.evolve(chosen, shares=(1 / len(members),) * len(members))
+        elif not self.shares:
+            tried = _shares_to_try([not len(own) for own in spoken])
+            blends = [weighted_sum(zip(shares, scales, filled, strict=True)) for shares in tried]
+            if aligned[0].labels is not None:
+                is_listed = np.any([own.values > -np.inf for own in aligned], axis=0)
+                blends = [np.where(is_listed, own, -np.inf) for own in blends]
+            listed = list(map(aligned[0].with_values, blends))
+            usual, others = _best_by_language(listed, y, languages, multi_label)
+            shares_in = {code: tried[number] for code, number in others.items()}
+            chosen = attrs.evolve(chosen, shares=tried[usual], shares_in=shares_in)
+        return chosen, chosen._blend(found, chosen._shares_of(languages), multi_label)
 
     def scores_of_choice(
-        self, chosen: Classifier, scores: Sequence[Shortlist], multi_label: bool
+        self, chosen: Classifier, scores: Sequence[Shortlist], languages: Array, multi_label: bool
     ) -> Shortlist:
         if self.shares and self.scales:
             return scores[0]
         assert isinstance(chosen, Ensemble)
         pairs = zip(self._by_member(scores, multi_label), chosen.members, strict=True)
-        found = [one.scores_of_choice(best, own, multi_label) for (one, own), best in pairs]
-        return chosen._blend(list(compress(found, chosen.shares)), multi_label)
+        found = [m.scores_of_choice(best, own, languages, multi_label) for (m, own), best in pairs]
+        return chosen._blend(found, chosen._shares_of(languages), multi_label)
 
     def _by_member(
         self, scores: Sequence[Shortlist], multi_label: bool
@@ -130,15 +162,54 @@ class Ensemble(Classifier, name="ensemble"):
     def feature_count(self, state: State) -> int:
         return sum(member.feature_count for member in state["members"] if member)
 
-    def _blend(self, scores: Sequence[Shortlist], multi_label: bool) -> Shortlist:
-        """Of the members that have a share."""
-        equal, scores = [1.0] * len(scores), Shortlist.aligned(scores)
-        shares = self.shares or equal
-        factors = compress(zip(shares, self.scales or repeat(1.0), strict=False), shares)
-        pairs = zip(factors, scores, strict=True)
-        total = weighted_sum((a, b, _filled(own.values, multi_label)) for (a, b), own in pairs)
-        is_scored = np.any([own.values > -np.inf for own in scores], axis=0)
-        return scores[0].with_values(np.where(is_scored, total, -np.inf))
+    @property
+    def _has_share(self) -> list[bool]:
+        """For each member: whether it has one in any language."""
+        tables = (
+            self.shares or (1,) * len(self.members),
+            self.shares_in_new,
+            *self.shares_in.values(),
+        )
+        return list(map(any, zip_longest(*tables)))
+
+    def _shares_of(self, languages: Array) -> Array:
+        """Documents by members."""
+        shares = np.ones((len(languages), len(self.members))) * (self.shares or 1)
+        for code, own in self.shares_in.items():
+            shares[languages == code] = own
+        return shares
+
+    def _blend(
+        self, scores: Sequence[Shortlist | None], shares: Array, multi_label: bool
+    ) -> Shortlist:
+        """A member that has no share in these documents needs no scores."""
+        used = [n for n, own in enumerate(scores) if own is not None and self._has_share[n]]
+        aligned = Shortlist.aligned([cast(Shortlist, scores[n]) for n in used])
+        pairs = list(zip((shares * (self.scales or 1)).T[used, :, None], aligned, strict=True))
+        total = sum(factor * _filled(own.values, multi_label) for factor, own in pairs)
+        is_scored = np.any([(factor > 0) & (own.values > -np.inf) for factor, own in pairs], axis=0)
+        return aligned[0].with_values(np.where(is_scored, total, -np.inf))
+
+
+def _shares_to_try(is_silent: list[bool]) -> list[Shares]:
+    """The simplest first. Nothing speaks for a member with no evidence for a held-out document."""
+    every = candidate_shares(len(is_silent))
+    tried = [own for own in every if all(is_silent) or not any(compress(own, is_silent))]
+    return sorted(tried, key=np.count_nonzero)
+
+
+def _best_by_language(
+    blends: list[Shortlist], y: Matrix, languages: Array, multi_label: bool
+) -> tuple[int, dict[str, int]]:
+    """The best blend for all the documents, and that of each language which plainly has another."""
+    usual, others = best_of(blends, y, multi_label), {}
+    order = [usual, *(number for number in range(len(blends)) if number != usual)]
+    for code, size in Counter(languages.tolist()).items():
+        if _FEWEST_OF_A_LANGUAGE <= size < len(languages) and code != UNDETERMINED:
+            rows = np.flatnonzero(languages == code)
+            if best := best_of([blends[n][rows] for n in order], y[rows], multi_label):
+                others[code] = order[best]
+    return usual, dict(sorted(others.items()))
 
 
 def _filled(scores: Array, multi_label: bool) -> Array:

@@ -35,7 +35,7 @@ def inspect(
         model = awacate.load(first)
         found, show = (
             awacate.inspect_model(model, names_in=names_in),
-            partial(_model, [*describe_taxonomy(model), *outlook(model)]),
+            partial(_model, [*describe_taxonomy(model), *describe_shares(model), *outlook(model)]),
         )
     else:
         corpus = _read(sources, reading)
@@ -84,6 +84,20 @@ def describe_taxonomy(model: Any) -> list[str]:
         parents = counted(int(taxonomy.is_parent.sum()), "parent")
         lines.append(f"The hierarchy has {taxonomy.levels.max()} levels, and {parents}.")
     return lines
+
+
+def describe_shares(model: Any) -> list[str]:
+    """Those of an ensemble's members. A pipeline goes by its processor, if it has its own."""
+    from awacate.classifiers.ensemble import Ensemble
+
+    if not isinstance(ensemble := model.settings.stages.classifier, Ensemble):
+        return []
+    names = [(getattr(own, "processor", None) or own).component_name for own in ensemble.members]
+    tables = {"": ensemble.shares} | {f" in {k}": v for k, v in ensemble.shares_in.items()}
+    return [
+        f"Shares{where}: {', '.join(map('{} {:.2g}'.format, names, shares))}."
+        for where, shares in tables.items()
+    ]
 
 
 def _model(outlook: list[str], found: dict[str, Any]) -> str:

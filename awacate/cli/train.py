@@ -8,7 +8,7 @@ import click
 
 from awacate.errors import counted
 
-from .inspect import describe_source, describe_taxonomy, outlook
+from .inspect import describe_shares, describe_source, describe_taxonomy, outlook
 from .options import json_option, label_options, reading_options, resource_options, set_option
 from .terminal import tell
 
@@ -56,7 +56,6 @@ def train(
     import attrs
 
     from awacate import CategorisationSystem, read_corpus, using_memory
-    from awacate.classifiers.ensemble import Ensemble
     from awacate.components import hooks
     from awacate.inspection.corpus import findings
     from awacate.inspection.model import describe_model
@@ -85,10 +84,7 @@ def train(
         tell(line)
     if list(model.languages) != ["und"]:
         tell(f"Languages: {', '.join(f'{code} {n:,}' for code, n in model.languages.items())}.")
-    if isinstance(ensemble := model.settings.stages.classifier, Ensemble):
-        members = zip(ensemble.members, ensemble.shares, strict=True)
-        tell(f"Shares: {', '.join(f'{own.component_name} {n:.2g}' for own, n in members)}.")
-    for line in outlook(model):
+    for line in (*describe_shares(model), *outlook(model)):
         tell(line)
     tell(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")
     if as_json:

@@ -245,8 +245,8 @@ def _convert_scalar(value: Any, hint: type, key: str) -> Any:
 
 
 def _check_bounds(value: Any, bounds: Mapping[str, float], key: str) -> None:
-    if isinstance(value, tuple):
-        for item in value:
+    if isinstance(value, tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
             _check_bounds(item, bounds, key)
     if not isinstance(value, int | float):
         return

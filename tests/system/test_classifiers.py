@@ -212,6 +212,69 @@ def test_an_ensemble_beats_its_members_and_drops_one_that_harms(many, topology, 
     )
 
 
+@attrs.frozen
+class Knows(awacate.Classifier, name="knows-one-language-for-tests"):
+    """It reads the label from a text in its language, and guesses in any other."""
+
+    language: str = "es"
+    is_slow: bool = False
+
+    @property
+    def is_slow_to_fit(self):
+        return self.is_slow
+
+    def fit(self, documents, y, names, rng):
+        SEEN[f"fit {self.language}"] += 1
+        return {"names": list(names)}
+
+    def score(self, documents, state):
+        SEEN[f"score {self.language}"] += 1
+        noise = [
+            np.random.default_rng([d.id, *self.language.encode()]).random(2) for d in documents
+        ]
+        known = [
+            [d.language == self.language and n in d.text for n in state["names"]] for d in documents
+        ]
+        return 2 * np.array(noise) + 1.5 * np.array(known)
+
+
+def in_languages(**sizes):
+    codes = [code for code, size in sizes.items() for _ in range(size)]
+    return [
+        Document(f"{label} w{n} x{n}", [label], id=n, language=code)
+        for n, code in enumerate(codes)
+        for label in [("left", "right")[n % 2]]
+    ]
+
+
+def test_a_language_with_enough_documents_gets_its_own_shares(tmp_path):
+    corpus = in_languages(es=300, eu=300, fr=60)
+    ensemble = Ensemble(members=(Knows("es"), Knows("eu")))
+    CategorisationSystem(classifier=ensemble).train(corpus).save(tmp_path / "model")
+    model = awacate.load(tmp_path / "model")
+    own = model.config["classifier"]["shares_in"]
+    assert (list(own), own["es"][0] >= 0.8, own["eu"][1] >= 0.8) == (["es", "eu"], True, True)
+    assert awacate.evaluate(model, corpus[:600]).accuracy > 0.93  # One blend for both scores 0.85.
+
+
+def test_a_new_language_has_its_shares_and_only_it_pays_for_them():
+    members = Knows("es"), Knows("eu")
+    ensemble = Ensemble(members=members, shares=(1, 0), scales=(1, 1), shares_in_new=(0, 1))
+    model = CategorisationSystem(classifier=ensemble).train(in_languages(es=300, eu=2))
+    SEEN.clear()
+    assert awacate.evaluate(model, in_languages(es=200)).accuracy > 0.9
+    assert list(SEEN) == ["score es"]
+    assert awacate.evaluate(model, in_languages(es=100, eu=100)).accuracy > 0.9
+
+
+@pytest.mark.parametrize(("is_slow", "fits"), [(False, 6), (True, 2)])
+def test_a_slow_member_is_fitted_to_one_fold(is_slow, fits):
+    SEEN.clear()
+    ensemble = Ensemble(members=(Knows("eu"), Knows("es", is_slow)))
+    assert CategorisationSystem(classifier=ensemble).train(in_languages(es=200)).is_calibrated
+    assert SEEN["fit es"] == fits
+
+
 def test_an_ensemble_by_hand():
     first, second = Rules(rules={"a": ["x", "y"], "b": ["z"]}), Rules(rules={"b": ["x"]})
     ensemble = Ensemble(members=(first, second), shares=(0.75, 0.25), scales=(1, 2))

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from awacate.classifiers.base import Classifier
 from awacate.classifiers.selection import FEWEST_HELD_OUT
 from awacate.components import hooks
 from awacate.errors import CorpusError, counted
@@ -92,6 +93,8 @@ def _hold_out(
     newest = newest_fifth(corpus, groups) if by_date else []
     shortlists = all(own.gives_shortlist for own in settings.classifiers)
     splits = within_budget(corpus, newest or all_folds(groups, settings.seed), shortlists)
+    if any(isinstance(own, Classifier) and own.is_slow_to_fit for own in settings.components):
+        splits = splits[:1]
     found = _choose(settings, corpus, _score(settings, corpus, splits, groups.can_be_tested))
     if newest and not found.is_enough:
         return _hold_out(settings, corpus, groups, by_date=False)
@@ -172,19 +175,22 @@ def _choose(settings: Settings, corpus: TrainingCorpus, scored: _Scored) -> OutO
     y, multi_label = corpus.labelled.labels, corpus.labelled.multi_label
     classifiers, chosen, all_rows, all_scores = settings.classifiers, [], [], []
     pile_rows, pile_scores = [], []
+    languages = np.array(corpus.documents.languages)
     for classifier in classifiers:
         parts = [part for part in scored if settings.classifier_for(part[0]) == classifier]
         own = _among(parts, ~corpus.labelled.in_pile) if corpus.pile else parts
         none = [Shortlist.of(np.empty((0, y.shape[1])))] * len(classifier.candidates(multi_label))
         rows = np.concatenate([np.empty(0, int), *(rows for _, rows, _ in own)])
         candidates = list(map(Shortlist.stacked, zip(*(s for _, _, s in own), strict=True))) or none
-        best, scores = classifier.choose(candidates, y[rows], multi_label)
+        best, scores = classifier.choose(candidates, y[rows], languages[rows], multi_label)
         chosen.append(best)
         all_rows.append(rows)
         all_scores.append(scores)
         for _, rows, candidates in _among(parts, corpus.labelled.in_pile):
             pile_rows.append(rows)
-            pile_scores.append(classifier.scores_of_choice(best, candidates, multi_label))
+            pile_scores.append(
+                classifier.scores_of_choice(best, candidates, languages[rows], multi_label)
+            )
     settings = settings.with_classifiers(lambda own: chosen[classifiers.index(own)])
     scores = Shortlist.stacked([own for own in all_scores if len(own)] or all_scores[:1])
     return OutOfFold(
