@@ -56,7 +56,7 @@ def print_cross_lingual():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", default=list(PUBLISHED))
-    parser.add_argument("--tools", nargs="+", default=["default", "fast", "accurate", *PEERS])
+    parser.add_argument("--tools", nargs="+", default=["default", "fast", *PEERS])
     arguments = parser.parse_args()
     logging.getLogger("awacate").setLevel(logging.ERROR)
     print_header("Task", *arguments.tools, "Published")

@@ -21,7 +21,7 @@ from awacate.system.config.sources import preset_names
 
 
 def configs():
-    yield from ((preset, ()) for preset in preset_names() if preset != "accurate")
+    yield from ((preset, ()) for preset in preset_names() if preset not in ("accurate", "best"))
     for kind in "learner", "decomposer":
         own = [entry.name for entry in registry.entries(kind) if entry.package == "awacate"]
         yield from (("fast", (f"{kind}={name}",)) for name in own)

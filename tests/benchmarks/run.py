@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 NAMES = (
-    "speed breadth methods readers service scale labels few_labels desk tuning accuracy promises"
+    "speed breadth methods readers service scale labels few_labels desk tuning accuracy presets "
+    "promises"
 )
 
 for name in NAMES.split():

@@ -6,13 +6,20 @@ The files of a format that has been released are never made again.
 """
 
 import json
+import os
+import runpy
 import sys
+import tempfile
 from pathlib import Path
 
 import awacate
 from awacate.system.config.sources import preset_names
 
 DEMO = Path(awacate.__file__).parent / "demo"
+TINY_ENCODER = (
+    Path(__file__).resolve().parents[2] / "plugins/awacate-embeddings/tests/tiny_encoder.py"
+)
+SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 OTHER_SCRIPTS = {
     "sport": "球队赢得比赛 ทีมชนะฟุตบอล İSTANBUL",
     "economy": "银行提高利率 البُنوك l'économie",
@@ -48,10 +55,25 @@ def main(folder):
     vocabulary.write_text(VOCABULARY, "utf-8")
     cases.append(("tree", "default", awacate.read_corpus(news + many, vocabulary=vocabulary)))
     vocabulary.unlink()
+    # The file of `best` records its encoder's folder, so that has a name which suits any machine.
+    folder, scratch = folder.resolve(), tempfile.TemporaryDirectory()
+    os.chdir(scratch.name)
+    Path("tiny-encoder").mkdir()
+    save = runpy.run_path(TINY_ENCODER)["save_tiny_encoder"]
+    encoder = save(Path("tiny-encoder"), [document.content for document in news])
+    even = {"shares": [0.5, 0.5]}
+    members = {  # Small, and with the same rounding everywhere.
+        "accurate": {"processor": {"model": SMALL_ENCODER, "precision": "float32"}},
+        "best": {"model": encoder, "rate": 3e-3, "precision": "float32"},
+    }
     for name, preset, corpus in cases:
         tree = [{"decomposer": {"use": "tree", "leaves": 2, "branches": 2}}] * (name == "tree")
-        terms = "max_terms=400" if preset in ("default", "accurate") else "max_terms=5000"
-        model = awacate.CategorisationSystem.from_config(preset, terms, *tree).train(corpus)
+        terms = f"max_terms={400 if preset in ('default', *members) else 5000}"
+        member = (
+            [{"classifier": even | {"members": {"1": members[name]}}}] if name in members else []
+        )
+        system = awacate.CategorisationSystem.from_config(preset, terms, *tree, *member)
+        model = system.train(corpus)
         model.save(folder / f"{name}.awacate")
         records = [
             {"text": text, **found.to_dict()}

@@ -11,13 +11,19 @@ from awacate.system.config.sources import preset_names
 from awacate.system.model.file import FORMAT
 
 HERE = Path(__file__).parent
+NEURAL = "accurate", "best"
 
 
 @pytest.mark.parametrize(
-    "path", sorted(HERE.glob("format-*/*.awacate")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+    "path",
+    [
+        pytest.param(path, marks=[pytest.mark.slow] * (path.stem in NEURAL))
+        for path in sorted(HERE.glob("format-*/*.awacate"))
+    ],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
 )
 def test_a_released_model_predicts_as_it_did(path):
-    if path.stem == "accurate" and not os.environ.get("CI"):
+    if path.stem in NEURAL and not os.environ.get("CI"):
         pytest.importorskip("awacate_embeddings")
     model = awacate.load(path)
     records = [

@@ -1,68 +1,68 @@
-"""Finds, checks and runs a sentence-transformers model. None of its own code is ever run."""
+"""Checks and runs a sentence-transformers model. None of its own code is ever run."""
 
-import hashlib
 import json
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from awacate import Array, PluginError
 
-_CHARACTERS_PER_TOKEN = 16
-"""More than any tokeniser's mean, so cutting a text there only spares work."""
-
-
-def revision_of(model: str, revision: str) -> tuple[str, str]:
-    """Where a model is, and its commit, or the checksum of its files if it is a folder."""
-    folder = Path(model).expanduser()
-    if folder.is_dir():
-        return str(folder.resolve()), _checksum(folder)
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
-    with _blaming(model):
-        try:
-            file = hf_hub_download(model, "config.json", revision=revision)
-        except EntryNotFoundError:  # A static model has no transformer to configure.
-            file = hf_hub_download(model, "modules.json", revision=revision)
-    return model, Path(file).parent.name
+from .hub import checksum, loading
+from .running import attention_for, dtype_for, opening, unpadded_batches, using_torch
 
 
 class Encoder:
-    def __init__(self, source: str, revision: str) -> None:
-        self._model = _load(source, revision)
-        # A tokeniser is not thread-safe, and PyTorch uses all the cores by itself.
-        self._lock = threading.Lock()
+    def __init__(self, source: str, revision: str, precision: str) -> None:
+        self._model = _load(source, revision, dtype_for(precision))
+        self._is_static = self._model.max_seq_length == float("inf")
+        if not self._is_static:
+            self._model.to(dtype_for(precision))
 
     def __call__(self, texts: list[str]) -> Array:
-        tokens = self._model.max_seq_length or 512  # Infinite, for a static model.
-        length = min(_CHARACTERS_PER_TOKEN * tokens, sys.maxsize)
-        openings = [text[:length].encode(errors="replace").decode() for text in texts]
-        with self._lock:
-            found = self._model.encode(openings, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(found)
+        tokens = max(map(len, texts)) if self._is_static else self._model.max_seq_length or 512
+        texts = [opening(text, tokens) for text in texts]
+        with using_torch():  # A tokeniser is not thread-safe, either.
+            if self._is_static:
+                return _of_length_one(self._model.encode(texts, show_progress_bar=False))
+            return _of_length_one(self._unpadded(texts))
+
+    def _unpadded(self, texts: list[str]) -> Array:
+        """What the model's `encode` gives, from one tokenising and with no work on padding."""
+        prompt = self._model.prompts.get(self._model.default_prompt_name)
+        features = self._model.preprocess(texts, prompt=prompt)
+        is_token = features["attention_mask"].bool()
+        by_token = {k: v for k, v in features.items() if getattr(v, "shape", 0) == is_token.shape}
+        batches, found = list(unpadded_batches(is_token.sum(dim=1).tolist())), []
+        with torch.inference_mode():
+            for rows in batches:
+                some = {k: v[rows][is_token[rows]].view(len(rows), -1) for k, v in by_token.items()}
+                some = {name: own.to(self._model.device) for name, own in some.items()}
+                found.append(self._model({**features, **some})["sentence_embedding"].float().cpu())
+        return np.concatenate(found)[np.concatenate(batches).argsort()]
 
 
-def _load(source: str, revision: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging
+def _of_length_one(vectors: Array) -> Array:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12))
 
-    logging.disable_progress_bar()
+
+def _load(source: str, revision: str, dtype: torch.dtype) -> Any:
     is_folder = Path(source).is_absolute()
-    if is_folder and (not Path(source).is_dir() or _checksum(Path(source)) != revision):
+    if is_folder and (not Path(source).is_dir() or checksum(Path(source)) != revision):
         raise PluginError(
             f"the embedding model in {source} is missing, or is not the one that this was trained "
             "with. Put that one back, or train again."
         )
-    with _blaming(source):
+    with loading(source):
+        from sentence_transformers import SentenceTransformer
+
         _refuse_foreign_modules(source, None if is_folder else revision)
-        options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-        return SentenceTransformer(source, revision=None if is_folder else revision, **options)
+        of_model = {"use_safetensors": True, "attn_implementation": attention_for(dtype)}
+        options = {"trust_remote_code": False, "model_kwargs": of_model}
+        return SentenceTransformer(
+            source, revision=None if is_folder else revision, **options
+        ).eval()
 
 
 def _refuse_foreign_modules(source: str, revision: str | None) -> None:
@@ -82,22 +82,3 @@ def _refuse_foreign_modules(source: str, revision: str | None) -> None:
     for module in modules:
         if not module["type"].startswith("sentence_transformers."):
             raise ValueError(f"it would run the code of {module['type']}")
-
-
-def _checksum(folder: Path) -> str:
-    total = hashlib.sha256()
-    for path in sorted(p for p in folder.rglob("*") if p.suffix in (".json", ".safetensors")):
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
-    return f"sha256:{total.hexdigest()}"
-
-
-@contextmanager
-def _blaming(model: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise PluginError(
-            f"cannot load the embedding model {model!r}: {str(error).partition(chr(10))[0]}. Check "
-            "its name and the network, or set processor.model to a folder."
-        ) from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from importlib.metadata import version
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 import awacate
 from awacate import Array, Batch, State, Vectors
 
-from .encoder import Encoder, revision_of
+from .hub import revision_of
 
 # Models hold their vectors, so these must not change. The last is long enough to be cut.
 _PROBE = [
@@ -33,23 +34,32 @@ class Embeddings(awacate.DocumentProcessor, name="embeddings"):
     )
     revision: str = awacate.option("main", "The hub's branch, tag or commit to train with.")
     prefix: str = awacate.option("", 'Put before each text, as "query: " is for the E5 models.')
+    precision: Literal["auto", "float32"] = awacate.option(
+        "auto", "`auto` is bfloat16 where the hardware has it, which is up to three times as fast."
+    )
 
     @property
     def uses_language(self) -> bool:
         return False
 
     def fit(self, batches: Iterable[Batch]) -> State:
+        from .encoder import Encoder
+
         source, revision = revision_of(self.model, self.revision)
         return {
             "source": source,
             "revision": revision,
-            "probe": Encoder(source, revision)(_PROBE),
+            "probe": Encoder(source, revision, self.precision)(_PROBE),
             "libraries": _libraries(),
         }
 
     def prepare(self, state: State) -> State:
-        encoder = Encoder(state["source"], state["revision"])
-        if "probe" in state and not _alike(encoder(_PROBE), state["probe"]):  # Format 1 has none.
+        from .encoder import Encoder
+
+        if "probe" not in state:  # Format 1, which knew only float32.
+            return state | {"encoder": Encoder(state["source"], state["revision"], "float32")}
+        encoder = Encoder(state["source"], state["revision"], self.precision)
+        if not _alike(encoder(_PROBE), state["probe"]):
             raise awacate.PluginError(
                 f"{self.component_title} was trained with {state['libraries']}, and gives other "
                 f"vectors with the {_libraries()} here. Install those, or train the model again."

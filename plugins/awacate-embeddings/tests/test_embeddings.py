@@ -1,51 +1,34 @@
 import json
-import os
 import re
-from importlib.util import find_spec
 from string import ascii_lowercase
 
+import numpy as np
 import pytest
 
 import awacate
 from awacate.components.options import build
 from awacate.testing import check_processor
 
-pytestmark = [
-    pytest.mark.skipif(
-        not find_spec("awacate_embeddings") and not os.environ.get("CI"),
-        reason="run `make embeddings`",
-    ),
-    pytest.mark.xdist_group("embeddings"),
-    pytest.mark.slow,
-]
+pytestmark = [pytest.mark.xdist_group("embeddings"), pytest.mark.slow]
 
 
-def test_embeddings_keep_to_the_interface(tmp_path):
-    """On a tiny model with random weights, as the check loads it a dozen times."""
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    pieces = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        *ascii_lowercase,
-        *(f"##{c}" for c in ascii_lowercase),
-    ]
-    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
-    sizes = {
-        "hidden_size": 8,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 1,
-        "intermediate_size": 8,
-    }
-    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(tmp_path)
-    BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
-    processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
+def test_embeddings_keep_to_the_interface(tiny_encoder):
+    processor = build("processor", {"use": "embeddings", "model": tiny_encoder})
     check_processor(processor)
     state = processor.fit([])
     with pytest.raises(awacate.PluginError, match=r"transformers==.* other vectors"):
         processor.prepare(state | {"probe": -state["probe"]})
+
+
+@pytest.mark.parametrize(("precision", "distance"), [("float32", 1e-5), ("auto", 0.03)])
+def test_the_vectors_are_those_of_sentence_transformers(news, precision, distance):
+    from sentence_transformers import SentenceTransformer
+
+    processor = build("processor", {"use": "embeddings", "precision": precision})
+    texts = [document.content for document in news[:20]] + ["", "word " * 500]
+    found = processor.prepare(processor.fit([]))["encoder"](texts)
+    expected = SentenceTransformer(processor.model).encode(texts, normalize_embeddings=True)
+    assert np.linalg.norm(found - expected, axis=1).max() < distance
 
 
 def test_a_static_model_reads_whole_texts(tmp_path, monkeypatch):
@@ -70,7 +53,7 @@ def test_a_static_model_reads_whole_texts(tmp_path, monkeypatch):
         return f"snapshots/f00/{name}"
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    from awacate_embeddings.encoder import revision_of
+    from awacate_embeddings.hub import revision_of
 
     assert revision_of("on/the-hub", "main") == ("on/the-hub", "f00")
 
@@ -91,7 +74,7 @@ def test_the_hubs_commit_is_recorded():
 def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
     (tmp_path / "modules.json").write_text(json.dumps([{"type": "their_code.Model", "path": ""}]))
     processor = build("processor", {"use": "embeddings", "model": str(tmp_path)})
-    from awacate_embeddings.encoder import revision_of
+    from awacate_embeddings.hub import revision_of
 
     state = dict(zip(("source", "revision"), revision_of(str(tmp_path), "main"), strict=True))
     with pytest.raises(awacate.PluginError, match=r"would run the code of their_code\.Model"):
@@ -101,8 +84,8 @@ def test_a_folder_must_be_unchanged_and_bring_no_code(tmp_path):
         processor.prepare(state)
 
 
-@pytest.mark.parametrize(("task", "least"), [("sib-es-eu", 0.82), ("sib-en-zh", 0.89)])
-def test_accurate_on_small_corpora(corpora, task, least):
-    train, test = (awacate.read_corpus(corpora / task / f"{s}.jsonl") for s in ("train", "test"))
-    model = awacate.CategorisationSystem.from_config("accurate").train(train)
-    assert awacate.evaluate(model, test).micro_f1 >= least
+def test_accurate_on_a_small_corpus(corpora):
+    train, test = (awacate.read_corpus(corpora / f"sib-es-eu/{s}.jsonl") for s in ("train", "test"))
+    smaller = "classifier.members.1.processor.model=" + build("processor", "embeddings").model
+    model = awacate.CategorisationSystem.from_config("accurate", smaller).train(train)
+    assert awacate.evaluate(model, test).micro_f1 >= 0.84  # `default` scores 0.8.
