@@ -15,7 +15,7 @@ demo: .venv-demo/ready
 test: .venv/ready
 	.venv/bin/pytest -n auto --dist loadgroup -m "not slow"
 
-# The real corpora, the manual's examples, and installs.
+# The real corpora, browsers, encoders, clusters, the manual's examples, and installs.
 test-slow: .venv/ready
 	.venv/bin/pytest -n auto --dist loadgroup -m slow
 

@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "corpora" in item.fixturenames:
+        if {"corpora", "browser"} & {*item.fixturenames}:
             item.add_marker(pytest.mark.slow)
 
 

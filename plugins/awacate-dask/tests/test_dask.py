@@ -10,7 +10,7 @@ from awacate.learners import SVM
 from awacate.testing import check_executor
 from awacate_dask import Dask
 
-pytestmark = pytest.mark.xdist_group("dask")
+pytestmark = [pytest.mark.xdist_group("dask"), pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")
