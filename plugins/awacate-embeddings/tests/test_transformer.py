@@ -72,15 +72,17 @@ def test_a_run_goes_on_only_from_one_with_fewer_documents_and_their_labels(
     assert [rate < transformer.rate for *_, rate in rounds] == [False, False, False, True]
 
 
-def test_a_label_that_the_fold_lacked_joins_the_others(transformer, news):
+def test_a_label_that_the_fold_lacked_joins_the_others(transformer, news, monkeypatch):
     news = sorted(news, key=lambda document: document.labels[0] == "culture")
     documents, (y, names) = Documents.of(news, in_training=True), labels_of(news)
     assert names[0] == "culture"
-    rng, transformer = np.random.default_rng(0), attrs.evolve(transformer, epochs=30)
-    transformer.fit(documents.take(np.arange(200)), y[:200, 1:], names[1:], rng)
-    scores = transformer.score(news, transformer.prepare(transformer.fit(documents, y, names, rng)))
-    is_right = scores.argmax(axis=1) == y.indices
-    assert min(is_right[:200].mean(), is_right[200:].mean()) > 0.6
+    rng = np.random.default_rng(0)
+    first = transformer.fit(documents.take(np.arange(200)), y[:200, 1:], names[1:], rng)["head"]
+    monkeypatch.setattr("awacate_embeddings.fine_tuning.fine_tune", lambda *_: True)  # No steps.
+    head = transformer.fit(documents, y, names, rng)["head"]
+    assert first["weight"].all()
+    assert head["weight"].tolist() == [[0] * 32, *first["weight"].tolist()]
+    assert head["bias"] == pytest.approx([math.log(40.5 / 241), *first["bias"]])
 
 
 def test_a_collapse_is_noticed(transformer, news, rounds, told):
