@@ -22,6 +22,7 @@ _WARM_UP = 0.1
 _BATCHES_SORTED_TOGETHER = 30
 _STEPS_TO_TIME = 10
 _FEWEST_STEPS_TO_JUDGE = 20
+_SLOWEST_START = 150
 _COLLAPSED = 0.98
 """Of the loss of always answering with the labels' frequencies."""
 
@@ -81,7 +82,7 @@ def fine_tune(
 def has_collapsed(losses: list[float], steps: int, blind: float) -> bool:
     """Whether, half way or later, its latest answers are no better than those of the blind loss."""
     latest = max(steps // 10, _FEWEST_STEPS_TO_JUDGE)
-    if len(losses) < max(steps / 2, 2 * latest):
+    if len(losses) < max(steps / 2, min(steps, _SLOWEST_START), latest):
         return not math.isfinite(losses[-1])
     return not np.mean(losses[-latest:]) <= _COLLAPSED * blind
 

@@ -63,8 +63,9 @@ def test_best_is_fine_tuned_once_and_its_file_stands_alone(
 
 
 def test_a_run_goes_on_only_from_one_with_fewer_documents_and_their_labels(
-    transformer, news, rounds
+    transformer, news, rounds, monkeypatch
 ):
+    monkeypatch.setattr("awacate_embeddings.fine_tuning.has_collapsed", lambda *_: False)
     documents, (y, names) = Documents.of(news, in_training=True), labels_of(news)
     rows, changed = np.arange(len(news)), y[np.roll(np.arange(len(news)), 1)]
     for some, labels in (rows[:200], y), (rows[20:], y), (rows, changed), (rows, y):
@@ -100,10 +101,12 @@ def test_collapse_by_hand():
 
     y = csr_array(np.array([[1, 0], [1, 0], [0, 1], [0, 1]], bool))
     assert [_blind_loss(y, many) for many in (False, True)] == pytest.approx(np.log([2, 4]))
-    assert not has_collapsed([1.0] * 99, 200, 1.0)  # A slow start.
-    assert has_collapsed([1.0] * 100, 200, 1.0)
-    assert not has_collapsed([1.0] * 80 + [0.9] * 20, 200, 1.0)
+    for steps, patience in (100, 100), (200, 150), (1000, 500):
+        assert not has_collapsed([1.0] * (patience - 1), steps, 1.0)
+        assert has_collapsed([1.0] * patience, steps, 1.0)
+    assert not has_collapsed([1.0] * 130 + [0.9] * 20, 200, 1.0)
     assert has_collapsed([0.3] * 150 + [1.0] * 20, 200, 1.0)
+    assert not has_collapsed([1.0] * 9, 9, 1.0)  # Too few to tell.
     assert has_collapsed([1.0, math.nan], 200, 1.0)
 
 
