@@ -26,7 +26,18 @@ def test_predictions_keep_the_index_of_their_frame(model):
         assert found.index.equals(frame.index)
         assert (found["label"].iloc[2], found["reason"].iloc[1]) == ("sport", "no evidence")
     assert model.classify(frame, top=2).to_polars()["top_labels"].list.len().to_list() == [2, 0, 2]
-    assert len(model.classify([]).to_pandas()) == 0
+    assert model.classify(frame[:0]).to_pandas()["label"].empty
+    found = model.classify(frame.set_axis(pd.Index(["a", "b", "c"], name="id")), explain=True)
+    found.reverse()
+    assert found.to_pandas().reset_index().loc[0, ["id", "label"]].tolist() == ["c", "sport"]
+    assert found.to_pandas().loc["c", "explanations"][0]["label"] == "sport"
+
+
+def test_every_corpus_is_checked_before_any_is_trained_on(news, monkeypatch):
+    monkeypatch.setattr("awacate.evaluation.comparison.isolated", pytest.fail)
+    corpora, vary = {"large": news, "small": news[:6]}, {"learner.c": [0.1, 0.001]}
+    with pytest.raises(awacate.AwacateError, match=r"^small: .*cannot split"):
+        awacate.compare_each(corpora, ["fast"], vary=vary, baseline="fast learner.c=1e-3")
 
 
 def test_an_evaluation_is_a_frame_and_a_notebook_table_whose_text_stays_text(model):

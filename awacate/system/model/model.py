@@ -125,7 +125,7 @@ class Model:
         classified = self._classify_batches(batches, top, policy, explain, names_in)
         found = Predictions(own for _, predictions in classified for own in predictions)
         if hasattr(documents, "iloc"):
-            found.input_index = documents.axes[0]  # type: ignore[attr-defined]
+            found.keep_index(documents.axes[0])  # type: ignore[attr-defined]
         return found
 
     def stream(

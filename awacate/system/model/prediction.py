@@ -70,7 +70,13 @@ class Prediction:
 class Predictions(list[Prediction], Tabular):
     """A list, in the order of the documents. As a pandas frame, it has the index of its input."""
 
-    input_index: Any = None
+    _index: Any = None
+    _as_classified: Sequence[Prediction] = ()
+
+    def keep_index(self, index: Any) -> None:
+        """A hook may have dropped documents, and then only the ids tell which these are."""
+        if len(index) == len(self):
+            self._index, self._as_classified = index, tuple(self)
 
     def records(self) -> Iterator[dict[str, Any]]:
         first = self[0] if self else Prediction(None, [], {}, "")
@@ -92,13 +98,19 @@ class Predictions(list[Prediction], Tabular):
                     "reason": found.reason,
                     "is_parent": found.is_parent,
                 }
+            if first.explanations is not None:
+                record["explanations"] = found.to_dict().get("explanations")
             yield record
 
     def to_pandas(self) -> Any:
-        frame = super().to_pandas()
-        # A hook may have dropped documents, and then only the ids tell which these are.
-        fits = self.input_index is not None and len(self.input_index) == len(self)
-        return frame.set_axis(self.input_index) if fits else frame
+        blank = Predictions([Prediction(None, [], {}, "")])
+        frame = super().to_pandas() if self else blank.to_pandas()[:0]
+        places = {id(own): place for place, own in enumerate(self._as_classified)}
+        if self._index is None or any(id(own) not in places for own in self):
+            return frame
+        frame = frame.set_axis(self._index[[places[id(own)] for own in self]])
+        is_numbering = all(own.id == n for n, own in enumerate(self._as_classified, 1))
+        return frame.drop(columns="id") if is_numbering or "id" in self._index.names else frame
 
     def _caption(self) -> str:
         return f"{counted(len(self), 'prediction')}."
