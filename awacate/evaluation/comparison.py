@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -14,10 +15,11 @@ from numpy.random import default_rng
 from awacate.components import hooks
 from awacate.components.options import build
 from awacate.corpus import Document, as_documents
-from awacate.errors import AwacateError, ConfigError, suggest
+from awacate.errors import AwacateError, ConfigError, CorpusError, suggest
 from awacate.matrices import Array
 from awacate.runtime.executor import is_spreading, spread
 from awacate.runtime.isolation import isolated
+from awacate.system.config.sources import parse_value
 from awacate.system.preprocessing import preprocess
 from awacate.system.splitting.evaluator import Evaluator, Split
 from awacate.system.splitting.groups import Groups
@@ -52,6 +54,23 @@ def compare(
     `documents` against `test`. A config that fails becomes a row with a `failure`. An option is
     varied only where it applies. Each row is set against the one named `baseline`, or the best.
     """
+    return _prepared(
+        documents, configs, test, vary, changes, evaluator, seed, learning_curve, baseline
+    )()
+
+
+def _prepared(
+    documents: Iterable[Any],
+    configs: Candidates,
+    test: Iterable[Any] | None,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    changes: Changes = (),
+    evaluator: Evaluator | str | Mapping[str, Any] | None = None,
+    seed: int = 0,
+    learning_curve: bool = False,
+    baseline: str | None = None,
+) -> Callable[[], Comparison]:
+    """Checks and splits at once, and returns what does the training."""
     if evaluator and test is not None:
         raise ConfigError("give an evaluator or a test corpus, not both.")
     if any(key.partition(".")[0] == "evaluator" for key in vary or ()):
@@ -60,8 +79,7 @@ def compare(
     systems = [row.system for row in rows if row.system]
     if not systems:
         raise ConfigError(rows[0].failure if rows else "there is no config to compare.")
-    if baseline not in (None, *(names := [row.name for row in rows])):
-        raise ConfigError(f"no row is called {baseline!r}. {suggest(baseline, names)}")
+    baseline = baseline and _row_called(baseline, [row.name for row in rows])
     sources = {"Corpus": wording.sources(documents), "Tested on": wording.sources(test)}
     documents, test = as_documents(documents), None if test is None else as_documents(test)
     checksum = _checksum([*documents, *(test or ())])
@@ -81,17 +99,28 @@ def compare(
         splits = [(np.arange(size), np.arange(size, len(corpus)))]
     groups = Groups.of(corpus).of_document
     smaller = smaller_splits(corpus, splits, groups, default_rng(seed)) if learning_curve else []
-    work = splits + smaller
-    with hooks.stage("Comparing", len(systems) * len(work)) as advance:
-        if is_spreading():
-            rows = _spread_out(rows, corpus, work, advance)
-        else:
-            rows = [_tried(row, corpus, work, advance) if row.system else row for row in rows]
-    if learning_curve:
-        rows = [_with_curve(row, work, len(splits)) if row.trials else row for row in rows]
-    tested_groups = groups[np.concatenate([numbers for _, numbers in splits])]
-    rows = _ranked(rows, tested_groups, baseline)
-    return Comparison(rows, evaluator, len(splits), len(corpus), seed, checksum, sources)
+    work, tested_groups = splits + smaller, groups[np.concatenate([own for _, own in splits])]
+
+    def run() -> Comparison:
+        with hooks.stage("Comparing", len(systems) * len(work)) as advance:
+            if is_spreading():
+                done = _spread_out(rows, corpus, work, advance)
+            else:
+                done = [_tried(row, corpus, work, advance) if row.system else row for row in rows]
+        if learning_curve:
+            done = [_with_curve(row, work, len(splits)) if row.trials else row for row in done]
+        ranked = _ranked(done, tested_groups, baseline)
+        return Comparison(ranked, evaluator, len(splits), len(corpus), seed, checksum, sources)
+
+    return run
+
+
+def _row_called(name: str, names: list[str]) -> str:
+    """Its values may be spelt as they were for `vary`, as 1e-3 is for 0.001."""
+    for own in name, re.sub(r"(?<==)\S+", lambda value: str(parse_value(value[0])), name):
+        if own in names:
+            return own
+    raise ConfigError(f"no row is called {name!r}. {suggest(name, names)}")
 
 
 def compare_each(
@@ -104,12 +133,13 @@ def compare_each(
     """`compare` on each of several corpora, by name. `tests` has a test corpus for each."""
     if not corpora or (tests is not None and tests.keys() != corpora.keys()):
         raise ConfigError("give at least one corpus, and a test corpus for each or for none.")
-    return Comparisons(
-        {
-            name: compare(corpus, configs, test=tests[name] if tests else None, **options)
-            for name, corpus in corpora.items()
-        }
-    )
+    runs = {}
+    for name, corpus in corpora.items():
+        try:
+            runs[name] = _prepared(corpus, configs, tests[name] if tests else None, **options)
+        except CorpusError as error:
+            raise CorpusError(f"{name}: {error}") from error
+    return Comparisons({name: run() for name, run in runs.items()})
 
 
 def _with_curve(row: Row, work: list[Split], splits: int) -> Row:

@@ -212,6 +212,7 @@ class Comparison(Tabular):
             f"Differences are from {self.baseline.name}, with 95% intervals by a paired bootstrap.",
             f"p is from a {TEST_NAME}, with Holm's correction, at the level {LEVEL}.",
             f"Macro F1 covers {MACRO_COVERS}.",
+            *(f"Left out, as it failed: {row.name}." for row in self.rows if row.failure),
         ]
 
     def records(self) -> Iterator[dict[str, Any]]:

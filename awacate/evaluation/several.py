@@ -50,6 +50,12 @@ class Comparisons(Tabular):
             for rows, mean, rank in self.standings
         ]
         notes = ["Micro F1.", *(f"{name}: {own.notes[0]}" for name, own in self.by_corpus.items())]
+        notes += [
+            f"Left out, as it failed on {name}: {row.name}."
+            for name, own in self.by_corpus.items()
+            for row in own.rows
+            if row.failure
+        ]
         return Table(
             ["config", *keys, *self.by_corpus, "mean", "mean rank"], rows, 1 + len(keys), notes
         )
