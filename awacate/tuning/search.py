@@ -73,7 +73,8 @@ class Search:
             self.tried.append((changes, result))
         if len(result.scores) == len(self.bench.folds) and result.scores[-1] > self._best_score:
             self.best, self._best_score = changes, result.scores[-1]
-            self.on_best(changes)
+            if changes:
+                self.on_best(changes)
 
     def _bars(self) -> list[float]:
         if len(finished := self.finished) < _FEWEST_FOR_A_MEDIAN:

@@ -3,12 +3,13 @@ import subprocess
 import sys
 import time
 import tomllib
+from types import SimpleNamespace
 
 import attrs
 import pytest
 
 import awacate
-from awacate.classifiers import counting
+from awacate.classifiers import Pipeline, Rules, counting
 from awacate.tuning.space import space_of
 from awacate.tuning.tune import seconds_in
 
@@ -48,7 +49,9 @@ def test_a_gain_that_is_noise_keeps_the_starting_config(news):
     found = awacate.tune(news, "fast", trials=8)
     assert not found.is_better
     assert found.system is found.start
-    assert "kept" in found.verdict
+    assert found.changes
+    assert found.verdict.endswith("so the starting config is kept.")
+    assert not found.to_pandas()[list(found.space)].isna().any(axis=None)
 
 
 def test_a_plugin_is_tuned_and_the_search_never_sees_the_test_documents(news):
@@ -102,9 +105,36 @@ def test_a_budget_must_be_a_time(given):
         seconds_in(given)
 
 
-def test_a_budget_that_is_too_small_says_so(news, told):
-    assert not awacate.tune(news, "fast", budget=0.001).trials
-    assert told.mention("larger budget")
+def test_a_budget_that_is_too_small_is_an_error_and_leaves_the_output(run, news_file, tmp_path):
+    (path := tmp_path / "old.toml").write_text("seed = 3")
+    done = run("tune", news_file, "--config", "fast", "--budget", "0.01s", "-o", path, code=2)
+    assert "larger budget" in done.stderr
+    assert path.read_text() == "seed = 3"
+
+
+def test_the_search_ends_before_its_budget(news, monkeypatch):
+    clock, fit = [0], Pipeline.fit
+
+    def fit_in_a_second(*arguments):
+        clock[0] += 1
+        return fit(*arguments)
+
+    monkeypatch.setattr(Pipeline, "fit", fit_in_a_second)
+    for module in "tune", "search", "trials":
+        monkeypatch.setattr(f"awacate.tuning.{module}.time", SimpleNamespace(time=lambda: clock[0]))
+    assert len(awacate.tune(news, "fast", budget=30).trials) >= 5
+    assert 25 <= clock[0] <= 30
+
+
+def test_what_cannot_be_tuned_is_refused_at_once(news):
+    @attrs.frozen
+    class Slow(Rules, name="test-slow-rules"):
+        is_slow_to_fit = True
+
+    with pytest.raises(awacate.ConfigError, match="every trial would train it again"):
+        awacate.tune(news, {"classifier": Slow(rules={"sport": ["gol"]})})
+    with pytest.raises(awacate.CorpusError, match="needs 30"):
+        awacate.tune(news[:6])
 
 
 @pytest.mark.slow
