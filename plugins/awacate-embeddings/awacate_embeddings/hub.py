@@ -8,11 +8,19 @@ from pathlib import Path
 from awacate import PluginError
 
 
+def source_of(model: str) -> str:
+    """A folder's absolute path, or else a name on the hub."""
+    if (folder := Path(model).expanduser()).is_dir():
+        return str(folder.resolve())
+    if folder.is_absolute() or model.startswith("."):
+        raise PluginError(f"there is no folder {model}. Give one, or a name on the hub.")
+    return model
+
+
 def revision_of(model: str, revision: str) -> tuple[str, str]:
     """Where a model is, and its commit, or the checksum of its files if it is a folder."""
-    folder = Path(model).expanduser()
-    if folder.is_dir():
-        return str(folder.resolve()), checksum(folder)
+    if (folder := Path(source_of(model))).is_absolute():
+        return str(folder), checksum(folder)
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
@@ -42,6 +50,8 @@ def loading(model: str) -> Iterator[None]:
     logging.set_verbosity_error()
     try:
         yield
+    except PluginError:
+        raise
     except Exception as error:
         raise PluginError(
             f"cannot load the pretrained model {model!r}: {str(error).partition(chr(10))[0]}. "

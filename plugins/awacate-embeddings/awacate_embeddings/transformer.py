@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
@@ -14,7 +13,7 @@ from awacate import Array, Documents, Matrix, State
 from awacate.components import hooks
 from awacate.learners.base import Meaning
 
-from .hub import loading
+from .hub import loading, source_of
 
 if TYPE_CHECKING:
     from .network import Network
@@ -28,11 +27,11 @@ _CALMER = 4
 class _Run:
     """A fine-tuning, which one on more documents may go on from."""
 
-    classifier: "Transformer"
     rows: Array
     y: Matrix
     names: list[str]
     weights: State
+    rate: float
 
     def is_start_for(self, documents: Documents, y: Matrix, names: list[str]) -> bool:
         """Whether it learnt most of these documents, with these labels, and no others."""
@@ -87,10 +86,11 @@ class Transformer(awacate.Classifier, name="transformer"):
         documents, names = Documents.of(documents), list(names)
         tokeniser = documents.once((self, "tokeniser"), self._tokeniser)
         texts = _token_ids(tokeniser, documents)
-        runs: list[_Run] = documents.once("fine-tunings", lambda _: [])
-        runs[:] = [run for run in runs if run.classifier == self]  # Each is hundreds of MB.
-        start = next((run for run in runs[::-1] if run.is_start_for(documents, y, names)), None)
-        for rate in self.rate, self.rate / _CALMER:
+        # Each is hundreds of MB, so only the latest is kept for each mix of languages.
+        runs: dict[frozenset[str], _Run] = documents.once((self, "runs"), lambda _: {})
+        start = next((run for run in runs.values() if run.is_start_for(documents, y, names)), None)
+        highest = start.rate / 2 if start else self.rate
+        for rate in highest, highest / _CALMER:
             network, has_learnt = self._fine_tuned(documents, texts, y, names, start, rate, rng)
             if has_learnt:
                 break
@@ -100,8 +100,9 @@ class Transformer(awacate.Classifier, name="transformer"):
                 f"{self.component_title} learnt nothing, at two rates. Check the labels, and that "
                 f"{self.model} knows the texts' language, or try another rate."
             )
-        runs.append(_Run(self, documents.rows, y, names, network.saved()))
-        return runs[-1].weights | {"tokeniser": tokeniser.to_str().encode()}
+        weights = network.saved()
+        runs[frozenset(documents.languages)] = _Run(documents.rows, y, names, weights, rate)
+        return weights | {"tokeniser": tokeniser.to_str().encode()}
 
     def prepare(self, state: State) -> State:
         from tokenizers import Tokenizer
@@ -120,16 +121,12 @@ class Transformer(awacate.Classifier, name="transformer"):
         scores[[not any(map(str.isalpha, own.content)) for own in documents]] = -np.inf
         return scores
 
-    @property
-    def _source(self) -> str:
-        return str(Path(self.model).expanduser()) if self.model.startswith("~") else self.model
-
     def _tokeniser(self, _: Documents) -> Any:
         with loading(self.model):
             from transformers import AutoTokenizer
 
             options = {"revision": self.revision, "trust_remote_code": False}
-            found = AutoTokenizer.from_pretrained(self._source, **options)
+            found = AutoTokenizer.from_pretrained(source_of(self.model), **options)
             found.backend_tokenizer.no_padding()
             found.backend_tokenizer.enable_truncation(min(self.tokens, found.model_max_length))
             return found.backend_tokenizer
@@ -154,7 +151,7 @@ class Transformer(awacate.Classifier, name="transformer"):
         passes = [rows] * epochs
         if start:  # As many known documents as new ones, so that it does not forget those.
             known = documents.find(start.rows)[1]
-            new, rate = np.setdiff1d(rows, known), rate / 2
+            new = np.setdiff1d(rows, known)
             drawn = (rng.choice(known, len(new), replace=False) for _ in passes[::2])
             passes = [np.concatenate([new, own]) for own in drawn]
         steps = [batch for own in passes for batch in batches(own, lengths, self.batch, rng)]
@@ -175,7 +172,7 @@ class Transformer(awacate.Classifier, name="transformer"):
         shares = (y.sum(axis=0) + 0.5) / (y.shape[0] + 1)
         bias = np.log(shares) - multi_label * np.log(1 - shares)
         if not start:
-            network = Network.pretrained(self._source, self.revision, len(names))
+            network = Network.pretrained(source_of(self.model), self.revision, len(names))
             network.head.bias.data.copy_(torch.tensor(bias))
             return network
         head, known = start.weights["head"], [names.index(name) for name in start.names]

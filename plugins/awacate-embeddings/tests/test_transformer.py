@@ -66,11 +66,17 @@ def test_a_run_goes_on_only_from_one_with_fewer_documents_and_their_labels(
     transformer, news, rounds, monkeypatch
 ):
     monkeypatch.setattr("awacate_embeddings.fine_tuning.has_collapsed", lambda *_: False)
-    documents, (y, names) = Documents.of(news, in_training=True), labels_of(news)
-    rows, changed = np.arange(len(news)), y[np.roll(np.arange(len(news)), 1)]
-    for some, labels in (rows[:200], y), (rows[20:], y), (rows, changed), (rows, y):
-        transformer.fit(documents.take(some), labels[some], names, np.random.default_rng(0))
-    assert [rate < transformer.rate for *_, rate in rounds] == [False, False, False, True]
+    (y, names), rows, rng = labels_of(news), np.arange(len(news)), np.random.default_rng(0)
+    for some, labels in (rows[20:], y), (rows, y[np.roll(rows, 1)]), (rows, y):
+        documents = Documents.of(news, in_training=True)
+        transformer.fit(documents.take(rows[:200]), y[:200], names, rng)
+        transformer.fit(documents.take(some), labels[some], names, rng)
+    assert [rate / transformer.rate for *_, rate in rounds[1::2]] == [1, 1, 0.5]
+
+
+def test_a_missing_folder_is_named(news):
+    with pytest.raises(awacate.PluginError, match=r"^there is no folder \./none"):
+        CategorisationSystem(classifier={"use": "transformer", "model": "./none"}).train(news)
 
 
 def test_a_label_that_the_fold_lacked_joins_the_others(transformer, news, monkeypatch):
