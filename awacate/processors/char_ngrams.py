@@ -17,7 +17,8 @@ class CharNgrams(WordProcessor, name="char-ngrams"):
     """Each run of characters is a term, with a blank before and after each word.
 
     Within words, a word too short for an n-gram stays whole. Scripts without spaces give runs of
-    their clusters instead, each one shorter, as a cluster says more than a letter.
+    their clusters instead, each one shorter, as a cluster says more than a letter. With sizes from
+    3 or less, those include single clusters.
     """
 
     sizes: tuple[int, int] = option(
@@ -25,18 +26,9 @@ class CharNgrams(WordProcessor, name="char-ngrams"):
     )
     across_words: bool = option(False, "Let n-grams run on into the next word.")
     min_documents: int = option(1, "Learn only n-grams found in this many documents.", minimum=1)
-    widen_below: int = option(
-        0,
-        "On a corpus of fewer characters, where it costs little, add a size at each end.",
-        minimum=0,
-    )
 
     def fit(self, batches: Iterable[Batch]) -> State:
-        characters, (shortest, longest) = 0, self.sizes
-        for batch in batches:
-            if (characters := characters + sum(map(len, batch.texts))) >= self.widen_below:
-                return {"sizes": self.sizes}
-        return {"sizes": (max(1, shortest - 1), longest + 1) if self.widen_below else self.sizes}
+        return {"sizes": self.sizes}  # A model of format 1 may have learnt with wider ones.
 
     def terms(self, word: str, language: str) -> Sequence[str]:
         """The word's n-grams."""
@@ -58,5 +50,5 @@ class CharNgrams(WordProcessor, name="char-ngrams"):
         return self._block(batch, folding, keys, self.sizes)
 
     def _block(self, batch: Batch, folding: Folding, keys: Keys, sizes: tuple[int, int]) -> Terms:
-        of_tokens = cluster_runs(batch, folding, max(2, sizes[0] - 1), sizes[1] - 1)
+        of_tokens = cluster_runs(batch, folding, sizes[0] - 1 if sizes[0] > 3 else 1, sizes[1] - 1)
         return Terms("char-ngrams", keys, of_tokens, self.min_documents)

@@ -142,6 +142,9 @@ def _run_keys(
     for text in range(len(text_offsets) - 1):
         stop = int(np.int64(text_offsets[text + 1]))
         for start in range(np.int64(text_offsets[text]), stop):
+            if not (follows[start] or (start + 1 < stop and follows[start + 1])):
+                offsets[start + 1] = count  # A word between spaces is in no run of clusters.
+                continue
             state = _SEED
             for at in range(start, min(start + longest, stop)):
                 if token_keys[at] == NO_KEY or (at > start and not follows[at]):

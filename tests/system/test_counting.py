@@ -40,23 +40,22 @@ def test_each_text_is_tokenised_once(preset, news, tokenised_texts):
     assert tokenised_texts == {corpus[0].content: 1}
 
 
-def test_folds_languages_and_members_share_one_count_and_one_choice_of_sizes(news):
+def test_folds_languages_and_members_share_one_count(news):
     seen = Counter()
 
     @attrs.frozen
     class Watched(CharNgrams):
         def process(self, batch, state):
-            seen.update((text, state["sizes"]) for text in batch.texts)
+            seen.update(batch.texts)
             return super().process(batch, state)
 
-    just_over = Watched(widen_below=sum(len(document.content) for document in news))
     members = ["pipeline", {"use": "pipeline", "learner": "knn"}]
     CategorisationSystem(
         topology="per-language",
-        processor=just_over,
+        processor=Watched(),
         classifier={"use": "ensemble", "members": members},
     ).train(news)
-    assert seen == Counter((document.content, (3, 5)) for document in news)
+    assert seen == Counter(document.content for document in news)
 
 
 @pytest.mark.parametrize("segment", [2_000_000, 300])
@@ -112,6 +111,12 @@ def test_lead_sees_only_the_opening():
     assert [own.labels for own in found] == [["sport"], ["money"], []]
 
 
-@pytest.mark.parametrize(("limit", "sizes"), [(0, (3, 5)), (8, (3, 5)), (9, (2, 6))])
-def test_sizes_widen_only_below_the_limit(limit, sizes):
-    assert CharNgrams(widen_below=limit).fit([Batch(["goal"]), Batch(["rain"])])["sizes"] == sizes
+def test_single_clusters_are_ngrams_whatever_else_is_in_the_batch():
+    def terms(*texts):
+        batch, processor = Batch(list(texts)), CharNgrams()
+        (block,) = processor.blocks(batch, processor.fit([]))
+        return np.diff(block.count(batch.tokens).offsets).tolist()
+
+    # " go", "go " and " go "; then each cluster between blanks, each alone, and their pair.
+    assert terms("go") == [3]
+    assert terms("go", "足球") == [3, 5]

@@ -1,5 +1,6 @@
 """Format 1 had one kind of classifier, and kept all its state in nested dicts."""
 
+import json
 import pickle
 from itertools import compress
 from typing import Any
@@ -29,7 +30,8 @@ _CODES = {"nb": "no", "fil": "tl", "wkd": "ro", "gug": "gn", "fuv": "ff", "pbu":
 
 
 def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]:
-    settings = Settings.from_table(manifest["config"] | {"classifier": "awacate:pipeline"})
+    config = json.loads(json.dumps(manifest["config"]), object_hook=_without_widening)
+    settings = Settings.from_table(config | {"classifier": "awacate:pipeline"})
     _rename_languages(manifest, old)
     processors = _SharedProcessors()
     classifiers = {
@@ -52,6 +54,11 @@ def migrate(manifest: dict[str, Any], old: State) -> tuple[Settings, ModelState]
         common_words=_surely_common(old["words"], old["classifiers"]["pooled"]),
         unsaved_words=old["words"],
     )
+
+
+def _without_widening(table: dict[str, Any]) -> dict[str, Any]:
+    """The n-grams' sizes that this option chose are in their state."""
+    return {key: value for key, value in table.items() if key != "widen_below"}
 
 
 def _rename_languages(manifest: dict[str, Any], old: State) -> None:
