@@ -35,7 +35,7 @@ class Embeddings(awacate.DocumentProcessor, name="embeddings"):
     revision: str = awacate.option("main", "The hub's branch, tag or commit to train with.")
     prefix: str = awacate.option("", 'Put before each text, as "query: " is for the E5 models.')
     precision: Literal["auto", "float32"] = awacate.option(
-        "auto", "`auto` is bfloat16 where the hardware has it, which is up to three times as fast."
+        "auto", "`auto` is bfloat16 where the hardware has it, which is about three times as fast."
     )
 
     @property
