@@ -69,7 +69,8 @@ def test_a_label_with_no_documents_is_suggested_for_its_name(named):
     with_name, without = model.classify(
         ["La astrología y los torneos", "El gol"], top=20, explain=True
     )
-    assert "stars" in list(with_name.scores)[:3]
+    unrelated = (with_name.scores[label] for label in ("economy", "politics", "culture"))
+    assert with_name.scores["stars"] > 2 * max(unrelated)
     assert {"stars", "joust"}.isdisjoint(without.scores)
     assert "joust" not in model.labels
     assert "stars" not in model.learnt_labels
